@@ -1,0 +1,12 @@
+#pragma once
+
+namespace plumbline {
+
+// A point whose scalar may be a double, a number with derivatives, or a batch of either.
+template <class T>
+struct Point {
+  T x;
+  T y;
+};
+
+}  // namespace plumbline

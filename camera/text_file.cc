@@ -1,0 +1,45 @@
+#include "plumbline/camera/text_file.h"
+
+#include <array>
+#include <cerrno>
+#include <fstream>
+#include <system_error>
+
+#include <fmt/core.h>
+
+#include "plumbline/camera/error.h"
+
+namespace plumbline {
+
+std::string ReadTextFile(const std::filesystem::path& file, std::string_view kind, size_t max_mib) {
+  std::ifstream stream(file, std::ios::binary);
+  std::string text;
+  std::array<char, 1 << 16> chunk{};
+  // In chunks, since a pipe has no size to ask for.
+  while (stream.read(chunk.data(), chunk.size()) || stream.gcount() > 0) {
+    text.append(chunk.data(), stream.gcount());
+    if (text.size() > max_mib << 20) {
+      throw Error(file,
+                  fmt::format("over {} MiB, too large for {}; check the path", max_mib, kind));
+    }
+  }
+  if (!stream.eof()) {
+    throw Error(file, fmt::format("cannot be read ({}); give the path of {}",
+                                  std::generic_category().message(errno), kind));
+  }
+  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  if (text.empty()) throw Error(file, fmt::format("the file is empty; give {}", kind));
+  if (text.find('\0') != std::string::npos) {
+    throw Error(file, fmt::format("not UTF-8 text; give {}, saved as UTF-8", kind));
+  }
+  return text;
+}
+
+std::string Lowercase(std::string text) {
+  for (char& letter : text) {
+    if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
+  }
+  return text;
+}
+
+}  // namespace plumbline

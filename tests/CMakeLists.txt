@@ -1,0 +1,10 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+add_subdirectory(support)
+add_subdirectory(camera)
+add_subdirectory(datasets)
+add_subdirectory(calib)
+add_subdirectory(gpu)
+add_subdirectory(undistort)
+add_subdirectory(tools)

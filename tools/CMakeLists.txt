@@ -1,0 +1,18 @@
+find_package(CLI11 2.1 REQUIRED)
+
+plumbline_library(tools
+  command.cc
+  progress.cc
+
+  profile_command.cc
+  profile_summary.cc
+)
+target_link_libraries(plumbline_tools
+  PUBLIC plumbline::camera fmt::fmt
+  PRIVATE plumbline::datasets CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_compile_definitions(plumbline_tools PRIVATE PLUMBLINE_VERSION="${PROJECT_VERSION}")
+
+add_executable(plumbline main.cc)
+target_link_libraries(plumbline PRIVATE plumbline::tools)
+set_target_properties(plumbline PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+plumbline_warnings(plumbline)

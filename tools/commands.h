@@ -1,0 +1,10 @@
+#pragma once
+
+#include "plumbline/tools/command.h"
+
+namespace plumbline {
+
+// One file each, named after the command.
+void AddProfileCommand(const Command& program);
+
+}  // namespace plumbline

@@ -1,0 +1,105 @@
+#include "plumbline/tools/profile_summary.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "plumbline/camera/error.h"
+#include "plumbline/camera/names.h"
+
+namespace plumbline {
+namespace {
+
+// With the digits that the standard deviation supports.
+std::string WithSigma(double value, std::optional<double> sigma) {
+  if (!sigma || *sigma <= 0) return fmt::format("{:.6g}", value);
+  const int decimals = std::clamp(1 - static_cast<int>(std::floor(std::log10(*sigma))), 0, 9);
+  return fmt::format("{:.{}f} ± {:.{}f}", value, decimals, *sigma, decimals);
+}
+
+std::string Parameter(const Profile& profile, std::string_view name, double value) {
+  std::optional<double> sigma;
+  if (profile.quality && profile.quality->sigma.contains(std::string(name))) {
+    sigma = profile.quality->sigma.at(std::string(name));
+  }
+  return fmt::format("{} {}", name, WithSigma(value, sigma));
+}
+
+// Through the principal point, so that a fisheye's can exceed 180 degrees.
+std::string FieldOfView(const Lens& lens, const Pixel& from, const Pixel& to) {
+  double angle_rad = 0;
+  for (const Pixel& edge : {from, to}) {
+    const std::optional<Ray> ray = lens.Unproject(edge);
+    if (!ray) return "past the lens's fold";
+    const double side = (edge - (from + to) / 2).dot(ray->head<2>());
+    angle_rad += std::copysign(std::acos(ray->z()), side);
+  }
+  return fmt::format("{:.1f}°", angle_rad * 180 / std::numbers::pi);
+}
+
+// Breaks at spaces, and continues under the first word.
+std::string Row(std::string_view label, std::string_view text) {
+  constexpr size_t kWidth = 84;
+  std::string rows;
+  while (text.size() > kWidth) {
+    size_t end = text.rfind(",  ", kWidth);
+    end = end == std::string_view::npos ? text.rfind(' ', kWidth) : end + 1;
+    if (end == std::string_view::npos) break;
+    rows += fmt::format("{:<15}{}\n", std::exchange(label, ""), text.substr(0, end));
+    text.remove_prefix(std::min(text.find_first_not_of(' ', end), text.size()));
+  }
+  return rows + fmt::format("{:<15}{}\n", label, text);
+}
+
+}  // namespace
+
+std::string DescribeShutter(const RollingShutter& known) {
+  if (!known.shutter) return "undetermined";
+  const std::string how =
+      known.frame_rate_hz ? fmt::format(" at {:.4g} fps", *known.frame_rate_hz) : "";
+  if (known.status == ReadoutStatus::kGlobal)
+    return fmt::format("global shutter (measured{})", how);
+  std::string direction(NameOf(known.shutter->direction));
+  std::ranges::replace(direction, '_', ' ');
+  return fmt::format("{} ms, {} ({}{})",
+                     WithSigma(known.shutter->readout_ms, known.readout_sigma_ms), direction,
+                     NameOf(known.status), how);
+}
+
+std::string Summarise(const Profile& profile) {
+  const Lens& lens = profile.lens;
+  const auto [fx, fy, cx, cy] = lens.pinhole();
+  const auto [width, height] = profile.image_size;
+  const auto pair = [&](const char* first, double x, const char* second, double y) {
+    return Parameter(profile, first, x) + ",  " + Parameter(profile, second, y) + " px";
+  };
+  std::vector<std::string> terms;
+  for (size_t i = 0; const std::string_view name : CoefficientNames(lens.distortion())) {
+    const double value = Coefficients(lens.distortion())[i++];
+    if (value != 0) terms.push_back(Parameter(profile, name, value));
+  }
+
+  std::string text =
+      Row("Lens", fmt::format("{}, {}x{}", ModelName(lens.distortion()), width, height)) +
+      Row("Focal length", pair("fx", fx, "fy", fy)) + Row("Centre", pair("cx", cx, "cy", cy)) +
+      Row("Distortion", terms.empty() ? "none" : fmt::format("{}", fmt::join(terms, ",  "))) +
+      Row("Field of view",
+          fmt::format("{} wide, {} high", FieldOfView(lens, {-0.5, cy}, {width - 0.5, cy}),
+                      FieldOfView(lens, {cx, -0.5}, {cx, height - 0.5}))) +
+      Row("Readout", DescribeShutter(profile.rolling_shutter));
+  if (!profile.quality) return text;
+
+  const Quality& quality = *profile.quality;
+  if (quality.rms_px) text += Row("Residual", fmt::format("{:.3f} px RMS", *quality.rms_px));
+  if (quality.verdict) text += Row("Verdict", NameOf(*quality.verdict));
+  for (const auto& [code, message] : quality.findings) {
+    text += Row("Finding", Printable(fmt::format("{} [{}]", message, code)));
+  }
+  if (!quality.sigma.empty()) text += Row("", "(± is one standard deviation.)");
+  return text;
+}
+
+}  // namespace plumbline

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "plumbline/camera/profile.h"
+
+namespace plumbline {
+
+// A profile as a person reads it: a few labelled lines.
+std::string Summarise(const Profile& profile);
+
+// One line, such as "23.97 ± 0.04 ms, top to bottom (measured at 30 fps)".
+std::string DescribeShutter(const RollingShutter& known);
+
+}  // namespace plumbline
