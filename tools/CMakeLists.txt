@@ -2,6 +2,7 @@ find_package(CLI11 2.1 REQUIRED)
 
 plumbline_library(tools
   command.cc
+  footage_options.cc
   progress.cc
 
   profile_command.cc

@@ -1,0 +1,1 @@
+plumbline_test(datasets footage_test.cc LINK plumbline::datasets)

@@ -1,0 +1,134 @@
+#include "plumbline/datasets/footage.h"
+
+#include <utility>
+
+#include "plumbline/datasets/frame_clock.h"
+#include "plumbline/datasets/image_file.h"
+#include "plumbline/datasets/video_frame.h"
+#include "plumbline/datasets/video_reader.h"
+
+namespace plumbline {
+namespace {
+
+// The whole frame, or the field that has the rows of this parity.
+std::function<Luma()> LumaReader(const VideoReader& video, const std::shared_ptr<AVFrame>& frame,
+                                 std::optional<int> parity) {
+  return [frame, parity, optics = video.optics(), orientation = video.exif_orientation()] {
+    Luma luma{LumaOf(frame), {frame->width, frame->height}, {}, optics, orientation};
+    if (parity) {
+      luma.pixels = {FieldOf(luma.pixels, *parity), luma.pixels.owner};
+      luma.grid = {.step_y = 2, .origin_y_px = static_cast<double>(*parity)};
+    }
+    return luma;
+  };
+}
+
+class FootageSource : public FrameSource {
+ public:
+  FootageSource(std::span<const std::filesystem::path> inputs, const FootageOptions& options)
+      : reels_(ListFootage(inputs)), clock_(options) {}
+
+  std::optional<Frame> Next() override {
+    if (at_.second_field) return std::exchange(at_.second_field, std::nullopt);
+    while (at_.reel < reels_.size()) {
+      const Reel& reel = reels_[at_.reel];
+      if (auto frame = reel.is_video() ? NextOfVideo(reel) : NextOfStills(reel)) {
+        ++at_.index;
+        ++at_.step;
+        return frame;
+      }
+      const bool was_clip = reel.is_video() || clock_.is_set();
+      at_ = {.reel = at_.reel + 1, .clip = at_.clip + (was_clip ? 1 : 0), .index = at_.index};
+    }
+    clock_.CheckFrameCount(at_.index);
+    return std::nullopt;
+  }
+
+  void Rewind() override {
+    at_ = {};
+    video_.reset();
+  }
+
+  std::optional<int> ExpectedFrames() const override {
+    int total = 0;
+    for (size_t index = 0; index < reels_.size(); ++index) {
+      const Reel& reel = reels_[index];
+      total += static_cast<int>(reel.stills.size());
+      if (!reel.is_video()) continue;
+      // Opening a pipe would eat its start.
+      if (!std::filesystem::is_regular_file(reel.video)) return std::nullopt;
+      // The current video stays open for Next().
+      if (index == at_.reel && !video_) video_.emplace(reel.video);
+      const auto frames =
+          (index == at_.reel ? video_->ExpectedFrames() : VideoReader(reel.video).ExpectedFrames());
+      if (!frames) return std::nullopt;
+      total += *frames;
+    }
+    return total;
+  }
+
+ private:
+  struct Position {
+    size_t reel = 0;
+    int clip = 0;
+    int index = 0;
+    int step = 0;  // Within the reel.
+    std::optional<Frame> second_field;
+  };
+
+  std::optional<Frame> NextOfStills(const Reel& reel) const {
+    if (at_.step == std::ssize(reel.stills)) return std::nullopt;
+    const StillFile& still = reel.stills[at_.step];
+    Frame frame{.index = at_.index,
+                .source = still.path.string(),
+                .read_luma = [file = still.path] { return ReadLuma(file); }};
+    if (clock_.is_set()) {
+      frame.clip = at_.clip;
+      frame.time_s = clock_.TimeS(at_.index, reel.StepOf(at_.step), still.path);
+    }
+    return frame;
+  }
+
+  std::optional<Frame> NextOfVideo(const Reel& reel) {
+    if (!video_) video_.emplace(reel.video);
+    const std::shared_ptr<AVFrame> decoded = video_->Next();
+    if (!decoded) {
+      video_.reset();
+      return std::nullopt;
+    }
+    Frame frame{.index = at_.index, .clip = at_.clip, .source = reel.video.string()};
+    const double tick_s = av_q2d(video_->stream().time_base);
+    if (clock_.is_set()) {
+      frame.time_s = clock_.TimeS(at_.index, at_.step, reel.video);
+    } else if (video_->has_timing()) {
+      frame.time_s = decoded->pts * tick_s;
+    }
+    if (!IsInterlaced(*decoded)) {
+      frame.read_luma = LumaReader(*video_, decoded, std::nullopt);
+      return frame;
+    }
+    const int first_parity = decoded->top_field_first != 0 ? 0 : 1;
+    frame.read_luma = LumaReader(*video_, decoded, 1 - first_parity);
+    at_.second_field = frame;
+    if (frame.time_s) {
+      *at_.second_field->time_s +=
+          (clock_.is_set() ? clock_.step_s() : 1 / av_q2d(video_->frame_rate())) / 2;
+    }
+    frame.read_luma = LumaReader(*video_, decoded, first_parity);
+    return frame;
+  }
+
+  std::vector<Reel> reels_;
+  FrameClock clock_;
+  Position at_;
+  mutable std::optional<VideoReader> video_;
+};
+
+}  // namespace
+
+std::unique_ptr<FrameSource> OpenFootage(std::span<const std::filesystem::path> inputs,
+                                         const FootageOptions& options) {
+  return std::make_unique<FootageSource>(inputs, options);
+}
+
+}  // namespace plumbline

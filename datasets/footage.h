@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "plumbline/camera/frame_source.h"
+#include "plumbline/datasets/footage_files.h"
+#include "plumbline/datasets/timestamps.h"
+
+namespace plumbline {
+
+// Either source of timing makes images a clip, and overrides a video's own.
+struct FootageOptions {
+  std::optional<double> fps;
+  std::filesystem::path timestamps;
+  TimeUnit time_unit = TimeUnit::kAuto;  // Of the timestamps file.
+};
+
+// Any mix of videos, images, folders and numbered sequences (see ListFootage). Throws Error for an
+// input that is missing; Next() throws for a video that is unreadable, empty or cut short.
+std::unique_ptr<FrameSource> OpenFootage(std::span<const std::filesystem::path> inputs,
+                                         const FootageOptions& options = {});
+
+}  // namespace plumbline

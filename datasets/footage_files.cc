@@ -1,0 +1,183 @@
+#include "plumbline/datasets/footage_files.h"
+
+#include <algorithm>
+#include <charconv>
+#include <system_error>
+
+#include <fmt/core.h>
+
+#include "plumbline/camera/error.h"
+#include "plumbline/camera/text_file.h"
+
+namespace plumbline {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kDigits = "0123456789";
+
+// `extensions` has a space before and after each.
+bool ExtensionIsIn(const fs::path& file, std::string_view extensions) {
+  return file.has_extension() &&
+         extensions.find(fmt::format(" {} ", ExtensionOf(file).substr(1))) !=
+             std::string_view::npos;
+}
+
+// Digits become their count and then themselves, so that plain comparison orders them by value.
+std::string NaturalKey(std::string_view name) {
+  std::string key;
+  while (!name.empty()) {
+    const size_t run = std::min(name.find_first_not_of(kDigits), name.size());
+    if (run == 0) {
+      key += name.front();
+    } else {
+      const size_t zeros = std::min(name.find_first_not_of('0'), run);
+      key += fmt::format("{:03}{}", run - zeros, name.substr(zeros, run - zeros));
+    }
+    name.remove_prefix(std::max<size_t>(run, 1));
+  }
+  return Lowercase(key);
+}
+
+std::vector<fs::path> VisibleFiles(const fs::path& folder) {
+  std::error_code error;
+  std::vector<std::pair<std::string, fs::path>> keyed;
+  for (const auto& entry : fs::directory_iterator(folder.empty() ? "." : folder, error)) {
+    const std::string name = entry.path().filename().string();
+    std::error_code broken_link;  // Listed, so that reading it names it.
+    if (name.starts_with('.') || entry.is_directory(broken_link)) continue;
+    keyed.emplace_back(NaturalKey(name), folder / name);
+  }
+  if (error) {
+    throw Error(folder, fmt::format("cannot be read ({}); check the path", error.message()));
+  }
+  std::ranges::sort(keyed);
+  std::vector<fs::path> files;
+  files.reserve(keyed.size());
+  for (auto& [key, file] : keyed) files.push_back(std::move(file));
+  return files;
+}
+
+void AddFolder(const fs::path& folder, std::vector<Reel>& reels) {
+  Reel reel;
+  for (const fs::path& file : VisibleFiles(folder)) {
+    if (HasStillExtension(file)) reel.stills.push_back({file});
+    if (HasVideoExtension(file)) reel.passed_over.push_back(file);
+  }
+  if (!reel.stills.empty()) {
+    reels.push_back(std::move(reel));
+  } else if (!reel.passed_over.empty()) {
+    for (const fs::path& video : reel.passed_over) reels.push_back({.video = video});
+  } else {
+    throw Error(folder, "holds no images or videos; name the folder that has them");
+  }
+}
+
+Reel ListSequence(const fs::path& input, const SequencePattern& pattern) {
+  Reel reel;
+  for (const fs::path& file : VisibleFiles(input.parent_path())) {
+    if (const auto number = pattern.FrameNumber(file)) reel.stills.push_back({file, number});
+  }
+  if (reel.stills.empty()) {
+    throw Error(input, "matches no file; write one # for each digit of the frame number");
+  }
+  std::ranges::sort(reel.stills, {}, &StillFile::frame_number);
+  return reel;
+}
+
+}  // namespace
+
+std::optional<SequencePattern> SequencePattern::Parse(const fs::path& path) {
+  if (!HasStillExtension(path)) return std::nullopt;
+  const std::string name = path.filename().string();
+  SequencePattern pattern;
+  size_t begin = name.rfind('%');
+  size_t end = name.rfind('#');
+  if (end != std::string::npos) {
+    // "take #2.jpg" is a name.
+    if (name.find_first_of("._-", end) != end + 1) return std::nullopt;
+    begin = name.find_last_not_of('#', end) + 1;
+    pattern.digits_ = static_cast<int>(end + 1 - begin);
+  } else {
+    if (begin == std::string::npos) return std::nullopt;
+    end = name.find_first_not_of(kDigits, begin + 1);
+    // "my%20dog.jpg" is a name too.
+    const bool padded = end == begin + 3 && name[begin + 1] == '0';
+    if (name[end] != 'd' || (!padded && end != begin + 1)) return std::nullopt;
+    if (padded) pattern.digits_ = name[begin + 2] - '0';
+  }
+  pattern.folder_ = path.parent_path();
+  pattern.prefix_ = name.substr(0, begin);
+  pattern.suffix_ = name.substr(end + 1);
+  return pattern;
+}
+
+fs::path SequencePattern::File(int frame_number) const {
+  return folder_ / fmt::format("{}{:0{}}{}", prefix_, frame_number, digits_, suffix_);
+}
+
+std::optional<int> SequencePattern::FrameNumber(const fs::path& file) const {
+  const std::string name = file.filename().string();
+  if (!name.starts_with(prefix_)) return std::nullopt;
+  int number = 0;
+  std::from_chars(name.data() + prefix_.size(), name.data() + name.size(), number);
+  if (number < 0 || File(number).filename() != file.filename()) return std::nullopt;
+  return number;
+}
+
+std::vector<Reel> ListFootage(std::span<const fs::path> inputs) {
+  std::vector<Reel> reels;
+  bool after_image = false;
+  for (const fs::path& input : inputs) {
+    std::error_code error;
+    const fs::file_status status = fs::status(input, error);
+    const bool is_image =
+        fs::exists(status) && !fs::is_directory(status) && HasStillExtension(input);
+    if (is_image) {
+      if (!after_image) reels.emplace_back();
+      reels.back().stills.push_back({input});
+    } else if (input != kStandardStream && fs::is_directory(status)) {
+      AddFolder(input, reels);
+    } else if (input == kStandardStream || fs::exists(status)) {
+      reels.push_back({.video = input});
+    } else if (const auto pattern = SequencePattern::Parse(input)) {
+      reels.push_back(ListSequence(input, *pattern));
+    } else {
+      throw Error(input, fmt::format("cannot be read ({}); check the path", error.message()));
+    }
+    after_image = is_image;
+  }
+  return reels;
+}
+
+std::vector<fs::path> FootageFiles(std::span<const fs::path> inputs) {
+  std::vector<fs::path> files;
+  for (const Reel& reel : ListFootage(inputs)) {
+    if (reel.is_video()) files.push_back(reel.video);
+    for (const StillFile& still : reel.stills) files.push_back(still.path);
+  }
+  return files;
+}
+
+std::string ExtensionOf(const fs::path& file) { return Lowercase(file.extension().string()); }
+
+bool HasStillExtension(const fs::path& file) {
+  return HasRawExtension(file) ||
+         ExtensionIsIn(file,
+                       " avif bmp cin dpx exr hdr heic heif hif j2k jfif jp2 jpe jpeg jpg pbm pfm"
+                       " pgm png pnm ppm tga tif tiff webp ");
+}
+
+bool HasRawExtension(const fs::path& file) {
+  return ExtensionIsIn(file,
+                       " 3fr arw cr2 cr3 crw dng erf iiq kdc mef mos mrw nef nrw orf pef raf rw2"
+                       " rwl sr2 srf srw ");
+}
+
+bool HasVideoExtension(const fs::path& file) {
+  return ExtensionIsIn(file,
+                       " 264 265 3gp avi dv flv h264 h265 hevc m2ts m4v mjpeg mjpg mkv mov mp4 mpeg"
+                       " mpg mts mxf nut ts webm wmv y4m ");
+}
+
+}  // namespace plumbline

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "plumbline/camera/frame_source.h"
+#include "plumbline/camera/image.h"
+
+namespace plumbline {
+
+// All of these may run on many threads at once, and throw Error.
+
+// A still's brightness, with pixels as stored.
+Luma ReadLuma(const std::filesystem::path& file);
+
+// In the format that the extension names. The file appears only once it is complete.
+void WriteImage(const std::filesystem::path& file, ConstImageView image);
+
+// 8-bit grey or RGB; `quality` is 1 to 100.
+std::string EncodeJpeg(ConstImageView image, int quality);
+
+}  // namespace plumbline

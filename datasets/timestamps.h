@@ -1,0 +1,26 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace plumbline {
+
+enum class TimeUnit { kAuto, kSeconds, kMilliseconds, kMicroseconds, kNanoseconds };
+constexpr std::array<std::string_view, 5> NamesOf(TimeUnit /*unused*/) {
+  return {"auto", "s", "ms", "us", "ns"};
+}
+
+struct Timestamp {
+  int64_t time_ns = 0;    // Since the file's first row.
+  std::string file_name;  // Without its folder; empty where the file lists times alone.
+};
+
+// One time a line, or a table of times and file names, in rising order. The unit is `unit`, or else
+// what the header says; with neither, Error is thrown unless only one unit makes sense.
+std::vector<Timestamp> ReadTimestamps(const std::filesystem::path& file, TimeUnit unit);
+
+}  // namespace plumbline

@@ -1,0 +1,195 @@
+#include "plumbline/datasets/video_reader.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstring>
+
+#include <fmt/core.h>
+
+#include "plumbline/datasets/footage_files.h"
+
+namespace plumbline {
+namespace {
+
+bool RecordsTiming(const AVInputFormat& format) {
+  const std::string_view name = format.name;
+  return (format.flags & AVFMT_NOTIMESTAMPS) == 0 && !name.ends_with("_pipe") &&
+         !name.starts_with("image2") && name != "mjpeg" && name != "mpjpeg" && name != "obu" &&
+         name != "av1";
+}
+
+// libav would draw a text file as a film of a terminal.
+bool IsTextArt(AVCodecID codec) {
+  return codec == AV_CODEC_ID_ANSI || codec == AV_CODEC_ID_BINTEXT || codec == AV_CODEC_ID_XBIN ||
+         codec == AV_CODEC_ID_IDF;
+}
+
+}  // namespace
+
+VideoReader::VideoReader(const std::filesystem::path& file)
+    : file_(file == kStandardStream ? "standard input" : file) {
+  CaptureAvLog();
+  TakeAvComplaint();
+  std::error_code unknown;
+  if (file != kStandardStream && std::filesystem::file_size(file, unknown) == 0) {
+    throw Error(file_, "the file is empty; copy it from the camera again");
+  }
+  AvOptions options;
+  // A playlist must not reach the network, and a % in a name is not a pattern.
+  options.Set("protocol_whitelist", file == kStandardStream ? "pipe" : "file");
+  options.Set("pattern_type", "none");
+  AVFormatContext* container = nullptr;
+  const std::string url = file == kStandardStream ? "pipe:0" : AvFileUrl(file);
+  int status = avformat_open_input(&container, url.c_str(), nullptr, options.address());
+  container_.reset(container);
+  if (status >= 0) status = avformat_find_stream_info(container, nullptr);
+  if (status < 0) {
+    throw Error(file_, fmt::format("not a readable video or image ({}); check that it is complete",
+                                   AvCause(status)));
+  }
+  demuxer_complaint_ = TakeAvComplaint();
+  OpenDecoder();
+  has_timing_ = RecordsTiming(*container->iformat);
+  frame_rate_ = av_guess_frame_rate(container, stream_, nullptr);
+  if (frame_rate_.num <= 0 || frame_rate_.den <= 0) frame_rate_ = {25, 1};
+}
+
+void VideoReader::OpenDecoder() {
+  const AVCodec* codec = nullptr;
+  const int index = av_find_best_stream(container_.get(), AVMEDIA_TYPE_VIDEO, -1, -1, &codec, 0);
+  if (index == AVERROR_DECODER_NOT_FOUND) {
+    throw Error(file_, "its video codec cannot be decoded; export it as ProRes, H.264 or images");
+  }
+  if (index < 0 || IsTextArt(codec->id) ||
+      (container_->streams[index]->disposition & AV_DISPOSITION_ATTACHED_PIC) != 0) {
+    throw Error(file_, "holds no video; give a video, images or a folder");
+  }
+  stream_ = container_->streams[index];
+  decoder_.reset(Allocated(avcodec_alloc_context3(codec)));
+  int status = avcodec_parameters_to_context(decoder_.get(), stream_->codecpar);
+  decoder_->pkt_timebase = stream_->time_base;
+  decoder_->thread_count = 0;  // One for each core.
+  decoder_->max_pixels = kMaxImagePixels;
+  if (status >= 0) status = avcodec_open2(decoder_.get(), codec, nullptr);
+  if (status < 0) throw Damaged(AvCause(status));
+}
+
+AvFrame VideoReader::Next(const std::function<void(AvPacket)>& other_stream) {
+  AvFrame frame = NewFrame();
+  for (;;) {
+    const int status = avcodec_receive_frame(decoder_.get(), frame.get());
+    if (status == 0) break;
+    if (status == AVERROR_EOF) {
+      if (frames_read_ == 0) throw Error(file_, "holds no frames; check that it is complete");
+      CheckNothingIsMissing();
+      return nullptr;
+    }
+    if (status != AVERROR(EAGAIN)) throw Damaged(AvCause(status));
+    FeedDecoder(other_stream);
+  }
+  if (frame->decode_error_flags != 0) throw Damaged("part of the picture is missing");
+  Stamp(*frame);
+  ++frames_read_;
+  return frame;
+}
+
+void VideoReader::FeedDecoder(const std::function<void(AvPacket)>& other_stream) {
+  AvPacket packet = NewPacket();
+  TakeAvComplaint();
+  int status = av_read_frame(container_.get(), packet.get());
+  if (status < 0 && status != AVERROR_EOF) throw Damaged(AvCause(status));
+  if (std::string complaint = TakeAvComplaint(); !complaint.empty()) demuxer_complaint_ = complaint;
+  if (status == AVERROR_EOF) {
+    packet.reset();  // Drains the decoder.
+  } else {
+    if (const int64_t time = std::max(packet->pts, packet->dts); time != AV_NOPTS_VALUE) {
+      const double tick_s = av_q2d(container_->streams[packet->stream_index]->time_base);
+      packets_end_s_ = std::max(packets_end_s_, (time + packet->duration) * tick_s);
+    }
+    if (packet->stream_index != stream_->index) {
+      if (other_stream) other_stream(std::move(packet));
+      return;
+    }
+    if ((packet->flags & AV_PKT_FLAG_CORRUPT) != 0) throw Damaged("a frame is incomplete");
+  }
+  status = avcodec_send_packet(decoder_.get(), packet.get());
+  // A captured stream may begin with frames that refer to earlier ones.
+  if (status < 0 && (frames_read_ > 0 || status != AVERROR_INVALIDDATA)) {
+    throw Damaged(AvCause(status));
+  }
+}
+
+// Most demuxers take the end of a cut file for the end of the video.
+void VideoReader::CheckNothingIsMissing() const {
+  const int entries = avformat_index_get_entries_count(stream_);
+  const AVIndexEntry* last = entries > 0 ? avformat_index_get_entry(stream_, entries - 1) : nullptr;
+  const int64_t file_bytes = avio_size(container_->pb);
+  if (last != nullptr && file_bytes > 0 && last->pos + last->size > file_bytes) {
+    throw Damaged("its index lists more frames");
+  }
+  if (container_->duration_estimation_method != AVFMT_DURATION_FROM_STREAM) return;
+  const double stated_s = container_->duration / double{AV_TIME_BASE};
+  if (!demuxer_complaint_.empty() && packets_end_s_ < stated_s - 0.5 / av_q2d(frame_rate_)) {
+    throw Damaged(demuxer_complaint_);
+  }
+}
+
+void VideoReader::Stamp(AVFrame& frame) {
+  const int64_t usual_duration =
+      std::max<int64_t>(1, av_rescale_q(1, av_inv_q(frame_rate_), stream_->time_base));
+  if (!has_timing_ || frame.pkt_duration <= 0) frame.pkt_duration = usual_duration;
+  frame.pts = has_timing_ ? frame.best_effort_timestamp : AV_NOPTS_VALUE;
+  if (frames_read_ == 0) {
+    if (frame.pts == AV_NOPTS_VALUE) frame.pts = 0;
+  } else if (frame.pts == AV_NOPTS_VALUE) {
+    frame.pts = last_pts_ + last_duration_;
+  } else {
+    // Where joined recordings start their clocks again, time carries on.
+    if (frame.pts + pts_offset_ < last_pts_) pts_offset_ = last_pts_ + last_duration_ - frame.pts;
+    frame.pts = std::max(frame.pts + pts_offset_, last_pts_ + 1);
+  }
+  last_pts_ = frame.pts;
+  last_duration_ = frame.pkt_duration;
+}
+
+std::optional<int> VideoReader::ExpectedFrames() const {
+  double frames = static_cast<double>(stream_->nb_frames);
+  if (frames <= 0) frames = container_->duration / double{AV_TIME_BASE} * av_q2d(frame_rate_);
+  if (frames < 1 || frames > 1e8) return std::nullopt;
+  return static_cast<int>(std::lround(frames));
+}
+
+OpticsTag VideoReader::optics() const {
+  const auto tag = [&](const std::string& name) {
+    for (const std::string prefix : {"com.apple.quicktime.", "com.android.", ""}) {
+      std::string value = AvTag(container_->metadata, (prefix + name).c_str());
+      if (!value.empty()) return value;
+    }
+    return std::string();
+  };
+  const std::string make = tag("make");
+  const std::string model = tag("model");
+  return {.camera = make.empty() || model.empty() ? make + model : make + " " + model,
+          .lens = AvTag(stream_->metadata, "com.apple.quicktime.camera.lens_model")};
+}
+
+int VideoReader::exif_orientation() const {
+  const uint8_t* tag = av_stream_get_side_data(stream_, AV_PKT_DATA_DISPLAYMATRIX, nullptr);
+  if (tag == nullptr) return 1;
+  // A stored pixel (x, y) is shown at (a x + c y, b x + d y).
+  std::array<int32_t, 5> matrix{};
+  std::memcpy(matrix.data(), tag, sizeof(matrix));
+  const auto [a, b, unused, c, d] = matrix;
+  if (std::abs(int64_t{a}) >= std::abs(int64_t{b}))
+    return a > 0 ? (d > 0 ? 1 : 4) : (d > 0 ? 2 : 3);
+  return b > 0 ? (c > 0 ? 5 : 6) : (c > 0 ? 8 : 7);
+}
+
+Error VideoReader::Damaged(std::string_view cause) const {
+  return {file_, fmt::format("damaged or cut short after {} frames ({}); copy it from the camera "
+                             "again",
+                             frames_read_, cause)};
+}
+
+}  // namespace plumbline

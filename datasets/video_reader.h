@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "plumbline/camera/error.h"
+#include "plumbline/camera/frame_source.h"
+#include "plumbline/datasets/libav.h"
+
+namespace plumbline {
+
+// Decodes a file's main video stream. Every member throws Error for a file that is unreadable,
+// damaged or cut short. Private to datasets/.
+class VideoReader {
+ public:
+  explicit VideoReader(const std::filesystem::path& file);
+
+  // Frames in display order, then null. Each has a rising pts and a duration, in the stream's time
+  // base. The packets of other streams go to `other_stream` as they are met.
+  AvFrame Next(const std::function<void(AvPacket)>& other_stream = {});
+
+  const std::filesystem::path& file() const { return file_; }
+  const AVFormatContext& container() const { return *container_; }
+  const AVStream& stream() const { return *stream_; }
+  // False for a bare stream, whose times libav makes up.
+  bool has_timing() const { return has_timing_; }
+  AVRational frame_rate() const { return frame_rate_; }
+  std::optional<int> ExpectedFrames() const;
+  OpticsTag optics() const;
+  int exif_orientation() const;
+
+ private:
+  void OpenDecoder();
+  void FeedDecoder(const std::function<void(AvPacket)>& other_stream);
+  void CheckNothingIsMissing() const;
+  void Stamp(AVFrame& frame);
+  Error Damaged(std::string_view cause) const;
+
+  std::filesystem::path file_;
+  AvOwner<AVFormatContext, avformat_close_input> container_;
+  AVStream* stream_ = nullptr;
+  AvCodec decoder_;
+  bool has_timing_ = true;
+  AVRational frame_rate_{};
+  int frames_read_ = 0;
+  int64_t last_pts_ = AV_NOPTS_VALUE;
+  int64_t last_duration_ = 0;
+  int64_t pts_offset_ = 0;
+  double packets_end_s_ = 0;
+  std::string demuxer_complaint_;
+};
+
+}  // namespace plumbline
