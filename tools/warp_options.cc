@@ -1,0 +1,159 @@
+#include "plumbline/tools/warp_options.h"
+
+#include <cmath>
+#include <numbers>
+#include <vector>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "plumbline/camera/error.h"
+
+namespace plumbline {
+namespace {
+
+std::string SizeText(ImageSize size) { return fmt::format("{}x{}", size.width, size.height); }
+
+// Resizing rounds the shorter side to a whole number, and video encoders to an even one.
+bool HaveSameShape(ImageSize a, ImageSize b) {
+  const int64_t skew = std::abs(int64_t{a.width} * b.height - int64_t{b.width} * a.height);
+  return skew <= std::max({a.width, a.height, b.width, b.height});
+}
+
+// The real camera for frames of `size`.
+Profile CameraFor(const LensOptions& options, const Profile& profile, ImageSize size,
+                  const std::filesystem::path& input) {
+  const ImageSize own = profile.image_size;
+  if (size == own) return profile;
+  const bool same_shape = HaveSameShape(size, own);
+  if (same_shape && options.rescale) return Rescaled(profile, size);
+
+  std::string remedy =
+      "another mode may be a crop of the sensor, so calibrate in this one, or pass "
+      "--rescale if the frames were only resized";
+  if (!same_shape) {
+    remedy = HaveSameShape(size, {own.height, own.width})
+                 ? "the pixels are turned on their side, so turn the profile with "
+                   "`plumbline convert --rotate`"
+                 : "their shapes differ, so calibrate in this mode, or crop the profile with "
+                   "`plumbline convert --crop`";
+  }
+  if (options.warp.direction == Direction::kDistort) {
+    remedy +=
+        fmt::format("; for ideal pictures of this size, pass --size {} or --fov", SizeText(size));
+  }
+  throw Error(input, fmt::format("it is {} but {} is for {}; {}", SizeText(size),
+                                 options.profile.string(), SizeText(own), remedy));
+}
+
+// The input is the ideal camera's picture. A --size that repeats its size, as undistort's options
+// do, only says so; any other is the size of the output.
+Profile CameraForDistorting(const LensOptions& options, const Profile& profile,
+                            ImageSize input_size, const std::filesystem::path& input) {
+  const FramingOptions& ideal = options.warp.ideal;
+  if (!ideal.size) {
+    return ideal.fov_deg && !options.rescale ? profile
+                                             : CameraFor(options, profile, input_size, input);
+  }
+  if (*ideal.size == input_size || *ideal.size == profile.image_size) return profile;
+  if (!HaveSameShape(*ideal.size, profile.image_size)) {
+    throw Error(input, fmt::format("--size {} is neither its size, {}, nor of the profile's shape, "
+                                   "{}; give one of those",
+                                   SizeText(*ideal.size), SizeText(input_size),
+                                   SizeText(profile.image_size)));
+  }
+  return Rescaled(profile, *ideal.size);
+}
+
+double AngleAcrossDeg(int pixels, double focal_px, double centre_px) {
+  return (std::atan((centre_px + 0.5) / focal_px) +
+          std::atan((pixels - 0.5 - centre_px) / focal_px)) *
+         180 / std::numbers::pi;
+}
+
+std::string_view FramingName(const FramingOptions& options) {
+  return options.fov_deg ? "fov" : NameOf(options.framing);
+}
+
+}  // namespace
+
+void AddFramingOptions(const Command& command, LensOptions& options) {
+  FramingOptions& ideal = options.warp.ideal;
+  command.Path("-p,--profile", options.profile, "The camera's lens profile").Required();
+  const auto framing = command.Choice(
+      "--framing", ideal.framing,
+      "The ideal camera: no empty pixel (default), every pixel, or the profile's focal length");
+  command
+      .Number("--fov", ideal.fov_deg, 0.01, 179,
+              "Or a centred ideal camera with this horizontal field of view in degrees")
+      .Excludes(framing);
+  command.Size("--size", ideal.size, "WxH", "The ideal camera's size (default: the profile's)");
+  command.Path("--output-profile", options.output_profile,
+               "Also write the profile of the camera that the output shows");
+}
+
+void AddWarpOptions(const Command& command, LensOptions& options) {
+  AddFramingOptions(command, options);
+  command.Choice("--interpolation", options.warp.interpolation, "The filter (default: cubic)");
+  command.Choice("--backend", options.warp.backend, "Where to warp (default: auto, the faster)");
+  command.Flag("--rescale", options.rescale,
+               "The frames are the profile's, resized and not cropped");
+}
+
+PlannedWarp PlanWarp(const LensOptions& options, const Profile& profile, ImageSize input_size,
+                     const std::filesystem::path& input) {
+  WarpOptions warp = options.warp;
+  const bool distort = warp.direction == Direction::kDistort;
+  const Profile camera = distort ? CameraForDistorting(options, profile, input_size, input)
+                                 : CameraFor(options, profile, input_size, input);
+  if (distort) warp.ideal.size = input_size;
+  return {options, camera, Warp(camera, warp)};
+}
+
+std::string SummariseIdealCamera(const FramingOptions& options, const IdealCamera& ideal) {
+  const auto [fx, fy, cx, cy] = ideal.pinhole;
+  return fmt::format(
+      "Ideal camera   {}, framing {}, {:.1f}° wide, {:.1f}° high\n"
+      "               fx {:.3f},  fy {:.3f},  cx {:.3f},  cy {:.3f} px\n",
+      SizeText(ideal.size), FramingName(options), AngleAcrossDeg(ideal.size.width, fx, cx),
+      AngleAcrossDeg(ideal.size.height, fy, cy), fx, fy, cx, cy);
+}
+
+std::string Summarise(const PlannedWarp& plan) {
+  return SummariseIdealCamera(plan.options.warp.ideal, plan.warp.ideal_camera()) +
+         fmt::format("Warp           {}, on the {} ({})\n", NameOf(plan.options.warp.interpolation),
+                     plan.warp.backend() == Backend::kGpu ? "GPU" : "CPU", plan.warp.device());
+}
+
+nlohmann::ordered_json SummariseAsJson(const PlannedWarp& plan) {
+  const auto& [size, pinhole] = plan.warp.ideal_camera();
+  return {{"ideal_camera",
+           {{"framing", FramingName(plan.options.warp.ideal)},
+            {"width", size.width},
+            {"height", size.height},
+            {"fx", pinhole.fx},
+            {"fy", pinhole.fy},
+            {"cx", pinhole.cx},
+            {"cy", pinhole.cy},
+            {"horizontal_fov_deg", AngleAcrossDeg(size.width, pinhole.fx, pinhole.cx)},
+            {"vertical_fov_deg", AngleAcrossDeg(size.height, pinhole.fy, pinhole.cy)}}},
+          {"interpolation", NameOf(plan.options.warp.interpolation)},
+          {"backend", NameOf(plan.warp.backend())},
+          {"device", plan.warp.device()}};
+}
+
+OutputProfile::OutputProfile(const LensOptions& options,
+                             std::span<const std::filesystem::path> other_files)
+    : direction_(options.warp.direction) {
+  if (options.output_profile.empty()) return;
+  std::vector kept(other_files.begin(), other_files.end());
+  kept.push_back(options.profile);
+  file_.emplace(options.output_profile, kept);
+}
+
+void OutputProfile::Commit(const Profile& camera, const IdealCamera& ideal) {
+  if (!file_) return;
+  file_->Commit(ToJson(direction_ == Direction::kUndistort ? IdealProfile(camera, ideal) : camera));
+}
+
+}  // namespace plumbline

@@ -1,0 +1,114 @@
+// The filters' weights, and the sum along a row. Compiled once for each SIMD target by remap.cc.
+
+#include <numbers>
+
+#include "plumbline/undistort/filter.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace plumbline::HWY_NAMESPACE {
+
+HWY_INLINE Floats Splat(float value) { return hn::Set(kF32, value); }
+
+// c0 + c1 t + c2 t^2...
+template <class... Higher>
+HWY_INLINE Floats Horner(Floats t, float c0, Higher... higher) {
+  if constexpr (sizeof...(higher) == 0) {
+    return Splat(c0);
+  } else {
+    return hn::MulAdd(Horner(t, higher...), t, Splat(c0));
+  }
+}
+
+// Catmull-Rom at distances up to 1, and from 1 to 2 (Keys 1981, a = -1/2).
+HWY_INLINE Floats CubicInner(Floats t) { return Horner(t, 1, 0.0F, -2.5F, 1.5F); }
+HWY_INLINE Floats CubicOuter(Floats t) { return Horner(t, 2, -4.0F, 2.5F, -0.5F); }
+
+// sinc(t) sinc(t / 3). With a = pi t / 3, sin 3a = 3 sin a - 4 sin^3 a leaves one series to sum.
+HWY_INLINE Floats Lanczos(Floats t) {
+  const Floats angle = t * Splat(std::numbers::pi_v<float> / 3);
+  const Floats sinc = Horner(angle * angle, 1, -1 / 6.0F, 1 / 120.0F, -1 / 5040.0F, 1 / 362880.0F,
+                             -1 / 39916800.0F, 1 / 6227020800.0F, -1 / 1307674368000.0F);
+  const Floats sine = sinc * angle;
+  return sinc * sinc * Horner(sine * sine, 1, -4 / 3.0F);
+}
+
+HWY_INLINE Floats Weight(Interpolation interpolation, Floats distance) {
+  switch (interpolation) {
+    case Interpolation::kLinear:
+      return hn::ZeroIfNegative(Splat(1) - distance);
+    case Interpolation::kCubic:
+      return hn::IfThenElse(distance < Splat(1), CubicInner(distance),
+                            CubicOuter(hn::Min(distance, Splat(2))));
+    default:
+      return hn::IfThenElseZero(distance < Splat(3), Lanczos(distance));
+  }
+}
+
+// The unstretched linear or cubic weights, `fraction` past the tap at or before the position.
+template <int kTaps>
+HWY_INLINE std::array<Floats, kTaps> WeightsAt(Floats fraction) {
+  const Floats rest = Splat(1) - fraction;
+  if constexpr (kTaps == 2) {
+    return {rest, fraction};
+  } else {
+    const Floats lobes = Splat(-0.5F) * fraction * rest;
+    const Floats inner = CubicInner(fraction);
+    return {lobes * rest, inner, Splat(1) - lobes - inner, lobes * fraction};
+  }
+}
+
+// Weighs the taps of a Run. 8-bit taps go two at a time, by 14-bit integer weights.
+template <class Sample, int kTaps>
+class RowFilter {
+ public:
+  static constexpr bool kInPairs = PLUMBLINE_HAS_BLOCKS && sizeof(Sample) == 1;
+  static constexpr float kGain = kInPairs ? 1 << 14 : 1;
+
+  HWY_INLINE explicit RowFilter(const Floats* weights) {
+    Unroll<kInPairs ? kTaps / 2 : kTaps>([&](auto i) PLUMBLINE_INLINE {
+      if constexpr (kInPairs) {
+        // Adding 1.5 x 2^23 leaves the rounded integer in the low bits.
+        const auto fixed = [](Floats weight) PLUMBLINE_INLINE {
+          return hn::BitCast(kI32, hn::MulAdd(weight, Splat(kGain), Splat(3 << 22)));
+        };
+        weights_[i] = hn::Or(hn::And(fixed(weights[2 * i]), hn::Set(kI32, 0xFFFF)),
+                             hn::ShiftLeft<16>(fixed(weights[2 * i + 1])));
+      } else {
+        weights_[i] = weights[i];
+      }
+    });
+  }
+
+  // kGain times the weighted sum.
+  template <int kChannel, class Taps>
+  HWY_INLINE Floats Sum(const Taps& run) const {
+    if constexpr (kInPairs) {
+      Ints sum = MultiplyPairs(run.template Pair<0, kChannel>(), weights_[0]);
+      if constexpr (kTaps == 4) sum += MultiplyPairs(run.template Pair<2, kChannel>(), weights_[1]);
+      return hn::ConvertTo(kF32, sum);
+    } else {
+      Floats sum = run.template At<0, kChannel>() * weights_[0];
+      Unroll<kTaps, 1>([&](auto tap) PLUMBLINE_INLINE {
+        sum = hn::MulAdd(run.template At<tap, kChannel>(), weights_[tap], sum);
+      });
+      return sum;
+    }
+  }
+
+ private:
+  static HWY_INLINE Ints MultiplyPairs([[maybe_unused]] Ints a, [[maybe_unused]] Ints b) {
+#if PLUMBLINE_HAS_BLOCKS
+    Ints rest = hn::Zero(kI32);
+    const Ints sum = hn::ReorderWidenMulAccumulate(kI32, hn::BitCast(kI16, a), hn::BitCast(kI16, b),
+                                                   hn::Zero(kI32), rest);
+    return hn::RearrangeToOddPlusEven(sum, rest);
+#else
+    return a;
+#endif
+  }
+
+  std::array<std::conditional_t<kInPairs, Ints, Floats>, kInPairs ? kTaps / 2 : kTaps> weights_;
+};
+
+}  // namespace plumbline::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();

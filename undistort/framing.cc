@@ -1,0 +1,156 @@
+#include "plumbline/undistort/framing.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <utility>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "plumbline/camera/error.h"
+#include "plumbline/camera/names.h"
+
+namespace plumbline {
+namespace {
+
+constexpr double kRadPerDeg = std::numbers::pi / 180;
+
+// Points along a frame's outer edge. Coarse to fine, so that a search meets its extreme early.
+std::vector<Pixel> Outline(ImageSize size) {
+  constexpr int kPerSide = 128;
+  const double right = size.width - 0.5;
+  const double bottom = size.height - 0.5;
+  std::vector<Pixel> outline = {{-0.5, -0.5}, {right, -0.5}, {-0.5, bottom}, {right, bottom}};
+  for (int parts = 2; parts <= kPerSide; parts *= 2) {
+    for (int part = 1; part < parts; part += 2) {
+      const double x = size.width * (1.0 * part / parts) - 0.5;
+      const double y = size.height * (1.0 * part / parts) - 0.5;
+      outline.insert(outline.end(), {{x, -0.5}, {x, bottom}, {-0.5, y}, {right, y}});
+    }
+  }
+  return outline;
+}
+
+// The profile's pinhole, with its frame scaled to fit in the middle of `size`.
+IdealCamera SameCamera(const Profile& profile, ImageSize size) {
+  const auto [width, height] = profile.image_size;
+  const Pinhole& own = profile.lens.pinhole();
+  if (size == profile.image_size) return {size, own};
+  const double scale = std::min(1.0 * size.width / width, 1.0 * size.height / height);
+  return {size,
+          {own.fx * scale, own.fy * scale,
+           (size.width - 1) / 2.0 + scale * (own.cx - (width - 1) / 2.0),
+           (size.height - 1) / 2.0 + scale * (own.cy - (height - 1) / 2.0)}};
+}
+
+// A widening divides the focal lengths of `same`.
+double MaxWidening(const IdealCamera& same) {
+  const auto [fx, fy, cx, cy] = same.pinhole;
+  const double corner = std::hypot(std::max(cx + 0.5, same.size.width - 0.5 - cx) / fx,
+                                   std::max(cy + 0.5, same.size.height - 0.5 - cy) / fy);
+  return std::max(1.0, std::tan(kMaxFramingAngleDeg * kRadPerDeg) / corner);
+}
+
+double CropWidening(const Profile& profile, const IdealCamera& same) {
+  double widening = MaxWidening(same);
+  for (const Pixel& pixel : Outline(same.size)) {
+    const Eigen::Vector2d point = same.pinhole.NormalisedFromPixel(pixel);
+    const auto is_seen = [&](double scale) {
+      const auto seen = profile.lens.Project({scale * point.x(), scale * point.y(), 1});
+      return seen && IsInFrame(*seen, profile.image_size);
+    };
+    if (is_seen(widening)) continue;
+    double unseen = std::exchange(widening, 0);
+    for (int halvings = 0; halvings < 40; ++halvings) {
+      const double middle = (widening + unseen) / 2;
+      (is_seen(middle) ? widening : unseen) = middle;
+    }
+  }
+  return widening;
+}
+
+// Where the lens's domain ends, on the way from its axis to a pixel that lies beyond it.
+Ray LastRayTowards(const Lens& lens, const Pixel& pixel) {
+  const Eigen::Vector2d ideal =
+      lens.pinhole().NormalisedFromPixel(pixel).normalized() * lens.domain_radius();
+  return std::visit([&](const auto& model) { return model.RayFromIdeal(ideal.x(), ideal.y()); },
+                    lens.distortion());
+}
+
+double AllWidening(const Profile& profile, const IdealCamera& same) {
+  const std::vector<Pixel> outline = Outline(profile.image_size);
+  std::vector<Ray> rays(outline.size());
+  profile.lens.Unproject(outline, rays);
+  const Eigen::Array2d first_edge = same.pinhole.NormalisedFromPixel({-0.5, -0.5});
+  const Eigen::Array2d last_edge =
+      same.pinhole.NormalisedFromPixel({same.size.width - 0.5, same.size.height - 0.5});
+  double widening = 0;
+  for (size_t i = 0; i < outline.size(); ++i) {
+    const Ray ray = rays[i].hasNaN() ? LastRayTowards(profile.lens, outline[i]) : rays[i];
+    if (!(ray.z() > 0)) return MaxWidening(same);
+    const Eigen::Array2d point = ray.head<2>() / ray.z();
+    widening = std::max(widening, (point / first_edge).max(point / last_edge).maxCoeff());
+  }
+  return std::min(widening, MaxWidening(same));
+}
+
+IdealCamera CentredCamera(ImageSize size, double fov_deg) {
+  if (!(fov_deg > 0 && fov_deg < 180)) {
+    throw Error(fmt::format("a pinhole camera cannot see {:g} degrees; ask for between 0 and 180",
+                            fov_deg));
+  }
+  const double focal_px = size.width / 2.0 / std::tan(fov_deg / 2 * kRadPerDeg);
+  return {size, {focal_px, focal_px, (size.width - 1) / 2.0, (size.height - 1) / 2.0}};
+}
+
+}  // namespace
+
+IdealCamera FrameIdealCamera(const Profile& profile, const FramingOptions& options) {
+  const ImageSize size = options.size.value_or(profile.image_size);
+  if (!IsSupported(size) || !IsSupported(profile.image_size)) {
+    throw Error(fmt::format("a picture must be 1 to {} pixels each way, and {} million in all",
+                            kMaxImageSide, kMaxImagePixels / 1'000'000));
+  }
+  if (options.fov_deg) return CentredCamera(size, *options.fov_deg);
+
+  IdealCamera ideal = SameCamera(profile, size);
+  const bool is_ideal_already =
+      profile.lens.distortion() == Distortion(BrownConrady{}) && size == profile.image_size;
+  if (options.framing == Framing::kSame || is_ideal_already) return ideal;
+
+  const Pinhole& own = profile.lens.pinhole();
+  if (!(std::min(own.cx, own.cy) > -0.5 && own.cx < profile.image_size.width - 0.5 &&
+        own.cy < profile.image_size.height - 0.5)) {
+    throw Error(fmt::format(
+        "the principal point ({:g}, {:g}) is outside the frame, so there is no \"{}\" framing "
+        "about it; use the framing \"same\", or a field of view",
+        own.cx, own.cy, NameOf(options.framing)));
+  }
+  const double widening = options.framing == Framing::kCrop ? CropWidening(profile, ideal)
+                                                            : AllWidening(profile, ideal);
+  if (!(widening > 0)) throw Error("the lens folds at its very centre; check its coefficients");
+  ideal.pinhole.fx /= widening;
+  ideal.pinhole.fy /= widening;
+  return ideal;
+}
+
+Profile IdealProfile(const Profile& profile, const IdealCamera& ideal) {
+  Profile result{ideal.size, Lens(ideal.pinhole, BrownConrady{}), profile.rolling_shutter};
+  if (auto& shutter = result.rolling_shutter.shutter; shutter && shutter->readout_ms > 0) {
+    // The sensor's lines are now curves. This readout gives the right skew at the principal point.
+    const auto span = [&](ImageSize size, const Pinhole& pinhole) {
+      using enum ReadoutDirection;
+      const bool by_rows = shutter->direction == kTopToBottom || shutter->direction == kBottomToTop;
+      return by_rows ? size.height / pinhole.fy : size.width / pinhole.fx;
+    };
+    const double scale =
+        span(ideal.size, ideal.pinhole) / span(profile.image_size, profile.lens.pinhole());
+    shutter->readout_ms *= scale;
+    result.rolling_shutter.status = ReadoutStatus::kGiven;
+    result.rolling_shutter.readout_sigma_ms.reset();
+  }
+  return result;
+}
+
+}  // namespace plumbline

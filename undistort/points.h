@@ -1,0 +1,45 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "plumbline/undistort/options.h"
+
+namespace plumbline {
+
+enum class PointStatus : uint8_t {
+  kOk,
+  kOutsideFrame,  // The answer is right, and lies outside the picture that the warp makes.
+  // The rest have no answer, and give NaN.
+  kBeyondLens,    // Past the fold, where the lens model ends.
+  kBehindCamera,  // A fisheye sees it, but 90 degrees or more off the axis: no pinhole does.
+  kNotFinite,     // The point was NaN or infinite.
+};
+constexpr std::array<std::string_view, 5> NamesOf(PointStatus /*unused*/) {
+  return {"ok", "outside_frame", "beyond_lens", "behind_camera", "not_finite"};
+}
+
+// Moves points exactly as a Warp with the same profile and framing moves a picture's content.
+class PointMap {
+ public:
+  PointMap(const Profile& profile, const IdealCamera& ideal, Direction direction);
+
+  // On the calling thread. `from` and `to` may be the same; `statuses` may be empty.
+  void Apply(std::span<const Pixel> from, std::span<Pixel> to,
+             std::span<PointStatus> statuses = {}) const;
+  // The same on every core.
+  void ApplyInParallel(std::span<const Pixel> from, std::span<Pixel> to,
+                       std::span<PointStatus> statuses = {}) const;
+
+ private:
+  void MapBatch(std::span<const Pixel> from, Pixel* to, PointStatus* statuses) const;
+
+  Lens lens_;
+  Pinhole ideal_;
+  Direction direction_;
+  ImageSize destination_size_;
+};
+
+}  // namespace plumbline
