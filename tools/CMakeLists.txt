@@ -5,12 +5,22 @@ plumbline_library(tools
   footage_options.cc
   progress.cc
 
+  board_command.cc
+  board_input.cc
+  board_page.cc
+  canvas.cc
+  detect_command.cc
+  overlay.cc
   profile_command.cc
   profile_summary.cc
 )
 target_link_libraries(plumbline_tools
   PUBLIC plumbline::camera fmt::fmt
   PRIVATE plumbline::datasets CLI11::CLI11 nlohmann_json::nlohmann_json)
+find_package(PkgConfig REQUIRED)
+find_package(ZLIB REQUIRED)
+pkg_check_modules(Cairo REQUIRED IMPORTED_TARGET cairo)
+target_link_libraries(plumbline_tools PRIVATE plumbline::calib PkgConfig::Cairo TBB::tbb ZLIB::ZLIB)
 target_compile_definitions(plumbline_tools PRIVATE PLUMBLINE_VERSION="${PROJECT_VERSION}")
 
 add_executable(plumbline main.cc)

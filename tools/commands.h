@@ -5,6 +5,8 @@
 namespace plumbline {
 
 // One file each, named after the command.
+void AddBoardCommand(const Command& program);
+void AddDetectCommand(const Command& program);
 void AddProfileCommand(const Command& program);
 
 }  // namespace plumbline

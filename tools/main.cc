@@ -1,7 +1,9 @@
 #include "plumbline/tools/commands.h"
 
 int main(int argc, char** argv) {
-  using plumbline::Command;
-  return plumbline::RunProgram(argc, argv,
-                               [](const Command& program) { AddProfileCommand(program); });
+  return plumbline::RunProgram(argc, argv, [](const plumbline::Command& program) {
+    AddBoardCommand(program);
+    AddDetectCommand(program);
+    AddProfileCommand(program);
+  });
 }

@@ -40,8 +40,9 @@ std::string FieldOfView(const Lens& lens, const Pixel& from, const Pixel& to) {
   return fmt::format("{:.1f}°", angle_rad * 180 / std::numbers::pi);
 }
 
-// Breaks at spaces, and continues under the first word.
-std::string Row(std::string_view label, std::string_view text) {
+}  // namespace
+
+std::string SummaryRow(std::string_view label, std::string_view text) {
   constexpr size_t kWidth = 84;
   std::string rows;
   while (text.size() > kWidth) {
@@ -53,8 +54,6 @@ std::string Row(std::string_view label, std::string_view text) {
   }
   return rows + fmt::format("{:<15}{}\n", label, text);
 }
-
-}  // namespace
 
 std::string DescribeShutter(const RollingShutter& known) {
   if (!known.shutter) return "undetermined";
@@ -83,22 +82,24 @@ std::string Summarise(const Profile& profile) {
   }
 
   std::string text =
-      Row("Lens", fmt::format("{}, {}x{}", ModelName(lens.distortion()), width, height)) +
-      Row("Focal length", pair("fx", fx, "fy", fy)) + Row("Centre", pair("cx", cx, "cy", cy)) +
-      Row("Distortion", terms.empty() ? "none" : fmt::format("{}", fmt::join(terms, ",  "))) +
-      Row("Field of view",
-          fmt::format("{} wide, {} high", FieldOfView(lens, {-0.5, cy}, {width - 0.5, cy}),
-                      FieldOfView(lens, {cx, -0.5}, {cx, height - 0.5}))) +
-      Row("Readout", DescribeShutter(profile.rolling_shutter));
+      SummaryRow("Lens", fmt::format("{}, {}x{}", ModelName(lens.distortion()), width, height)) +
+      SummaryRow("Focal length", pair("fx", fx, "fy", fy)) +
+      SummaryRow("Centre", pair("cx", cx, "cy", cy)) +
+      SummaryRow("Distortion",
+                 terms.empty() ? "none" : fmt::format("{}", fmt::join(terms, ",  "))) +
+      SummaryRow("Field of view",
+                 fmt::format("{} wide, {} high", FieldOfView(lens, {-0.5, cy}, {width - 0.5, cy}),
+                             FieldOfView(lens, {cx, -0.5}, {cx, height - 0.5}))) +
+      SummaryRow("Readout", DescribeShutter(profile.rolling_shutter));
   if (!profile.quality) return text;
 
   const Quality& quality = *profile.quality;
-  if (quality.rms_px) text += Row("Residual", fmt::format("{:.3f} px RMS", *quality.rms_px));
-  if (quality.verdict) text += Row("Verdict", NameOf(*quality.verdict));
+  if (quality.rms_px) text += SummaryRow("Residual", fmt::format("{:.3f} px RMS", *quality.rms_px));
+  if (quality.verdict) text += SummaryRow("Verdict", NameOf(*quality.verdict));
   for (const auto& [code, message] : quality.findings) {
-    text += Row("Finding", Printable(fmt::format("{} [{}]", message, code)));
+    text += SummaryRow("Finding", Printable(fmt::format("{} [{}]", message, code)));
   }
-  if (!quality.sigma.empty()) text += Row("", "(± is one standard deviation.)");
+  if (!quality.sigma.empty()) text += SummaryRow("", "(± is one standard deviation.)");
   return text;
 }
 

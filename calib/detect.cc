@@ -1,0 +1,113 @@
+#include "plumbline/calib/detect.h"
+
+#include <algorithm>
+#include <map>
+
+#include <fmt/core.h>
+#include <tbb/parallel_pipeline.h>
+#include <tbb/task_arena.h>
+
+#include "plumbline/calib/detect/find_grids.h"
+#include "plumbline/calib/detect/label_views.h"
+#include "plumbline/camera/error.h"
+
+namespace plumbline {
+namespace {
+
+struct SearchedFrame {
+  View view;
+  std::optional<ImageSize> size;  // Absent if the file was unreadable.
+  std::vector<detect::Grid> grids;
+};
+
+SearchedFrame Search(const Frame& frame, const DetectOptions& options) {
+  SearchedFrame searched{{frame.index, frame.clip, frame.time_s, frame.source}};
+  try {
+    const Luma luma = frame.read_luma();
+    searched.size = luma.frame_size;
+    searched.view.optics = luma.optics;
+    searched.grids = detect::FindGrids(luma.pixels, options.board);
+    if (searched.grids.empty()) searched.view.dropped = "no board found";
+    for (detect::Grid& grid : searched.grids) {
+      for (auto& [label, position] : grid.corners) {
+        position = detect::Vec2(luma.grid.origin_x_px + luma.grid.step_x * position.x(),
+                                luma.grid.origin_y_px + luma.grid.step_y * position.y());
+      }
+    }
+  } catch (const Error& unreadable) {
+    searched.view.dropped = unreadable.what();
+  }
+  if (options.on_frame) options.on_frame();
+  return searched;
+}
+
+std::vector<SearchedFrame> SearchAll(FrameSource& source, const DetectOptions& options) {
+  std::vector<SearchedFrame> frames;
+  const auto read = [&](tbb::flow_control& control) {
+    std::optional<Frame> frame = source.Next();
+    if (!frame) control.stop();
+    return std::move(frame).value_or(Frame{});
+  };
+  const auto search = [&](const Frame& frame) { return Search(frame, options); };
+  const auto keep = [&](SearchedFrame frame) { frames.push_back(std::move(frame)); };
+  using enum tbb::filter_mode;
+  tbb::parallel_pipeline(size_t{2} * tbb::this_task_arena::max_concurrency(),
+                         tbb::make_filter<void, Frame>(serial_in_order, read) &
+                             tbb::make_filter<Frame, SearchedFrame>(parallel, search) &
+                             tbb::make_filter<SearchedFrame, void>(serial_in_order, keep));
+  return frames;
+}
+
+NoBoardError NoBoardIn(std::span<const SearchedFrame> frames) {
+  if (frames.empty()) return {Error("the footage has no frames; give a video or pictures"), {}};
+  if (std::ranges::none_of(frames, [](const auto& frame) { return frame.size.has_value(); })) {
+    return {Error(frames.front().view.dropped), {}};
+  }
+  Observations seen;
+  for (const SearchedFrame& frame : frames) seen.views.push_back(frame.view);
+  std::filesystem::path place = frames.front().view.source;
+  if (place != frames.back().view.source && place.has_parent_path()) place = place.parent_path();
+  return {Error(place, fmt::format("no board found in {} frame{}; film a checkerboard, in focus, "
+                                   "with at least 4 x 4 squares in view",
+                                   frames.size(), frames.size() == 1 ? "" : "s")),
+          seen};
+}
+
+// Among the frames with a board.
+ImageSize CommonestSize(std::span<const SearchedFrame> frames) {
+  std::map<std::pair<int, int>, int> counts;
+  for (const SearchedFrame& frame : frames) {
+    if (!frame.grids.empty()) ++counts[{frame.size->width, frame.size->height}];
+  }
+  if (counts.empty()) throw NoBoardIn(frames);
+  const auto [width, height] =
+      std::ranges::max_element(counts, {}, [](const auto& count) { return count.second; })->first;
+  return {width, height};
+}
+
+}  // namespace
+
+Observations DetectBoard(FrameSource& source, const DetectOptions& options) {
+  std::vector<SearchedFrame> frames = SearchAll(source, options);
+  Observations seen{CommonestSize(frames)};
+  std::vector<std::vector<detect::Grid>> grids;
+  for (SearchedFrame& frame : frames) {
+    View& view = frame.view;
+    const bool usable = frame.size == seen.image_size;
+    if (frame.size && !usable) {
+      view.dropped = fmt::format("{}: {}x{}, where the others are {}x{}", Printable(view.source),
+                                 frame.size->width, frame.size->height, seen.image_size.width,
+                                 seen.image_size.height);
+      frame.grids.clear();
+    }
+    if (!usable && (seen.left_out.empty() || seen.left_out.back() != view.dropped)) {
+      seen.left_out.push_back(view.dropped);
+    }
+    seen.views.push_back(std::move(view));
+    grids.push_back(std::move(frame.grids));
+  }
+  seen.board = detect::LabelViews(grids, options.board, seen.views);
+  return seen;
+}
+
+}  // namespace plumbline

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "plumbline/calib/corners.h"
+#include "plumbline/camera/error.h"
+#include "plumbline/camera/frame_source.h"
+
+namespace plumbline {
+
+struct DetectOptions {
+  // Found from the footage if absent. May count squares, or have columns and rows exchanged.
+  std::optional<BoardSize> board;
+  std::function<void()> on_frame;  // Called from any thread.
+};
+
+class NoBoardError : public Error {
+ public:
+  NoBoardError(const Error& cause, Observations searched)
+      : Error(cause), seen(std::move(searched)) {}
+
+  Observations seen;  // Each view says why it has no corners.
+};
+
+// Finds the board in every frame, on all cores, while the source is being decoded. Throws
+// NoBoardError if no frame shows one. Pictures that are unreadable, or not of the commonest size,
+// are left out.
+Observations DetectBoard(FrameSource& source, const DetectOptions& options = {});
+
+}  // namespace plumbline

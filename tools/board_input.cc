@@ -1,0 +1,60 @@
+#include "plumbline/tools/board_input.h"
+
+#include <set>
+
+#include <fmt/core.h>
+
+#include "plumbline/calib/detect.h"
+#include "plumbline/camera/error.h"
+#include "plumbline/tools/footage_options.h"
+#include "plumbline/tools/profile_summary.h"
+#include "plumbline/tools/progress.h"
+
+namespace plumbline {
+
+void AddBoardInput(const Command& command, BoardInput& input, const std::string& help) {
+  command.Paths("input", input.paths, help).Required();
+  command.Size("--board", input.board, "CxR", "Inner corners (default: found from the footage)");
+  AddFootageOptions(command, input.footage);
+}
+
+std::vector<std::filesystem::path> InputFiles(const BoardInput& input) {
+  std::vector<std::filesystem::path> files = FootageFiles(input.paths);
+  files.push_back(input.footage.timestamps);
+  return files;
+}
+
+Observations DetectBoard(FrameSource& source, const BoardInput& input) {
+  ProgressBar progress("Finding the board", source.ExpectedFrames());
+  DetectOptions options{.on_frame = [&] { progress.Advance(); }};
+  if (input.board) options.board = BoardSize{input.board->width, input.board->height};
+  return DetectBoard(source, options);
+}
+
+std::string Summarise(const Observations& seen, const BoardInput& input) {
+  const Board& board = seen.board;
+  std::string kind = "checkerboard";
+  if (board.kind == BoardKind::kCharuco) {
+    kind = fmt::format("ChArUco, {}{}{}", Printable(board.dictionary),
+                       board.legacy_layout ? ", layout before OpenCV 4.6" : "",
+                       board.mirrored ? ", mirrored" : "");
+  }
+  if (input.board && BoardSize{input.board->width, input.board->height} != board.size) {
+    kind += fmt::format("; --board said {}x{}", input.board->width, input.board->height);
+  }
+  std::set<int> frames, with_board;
+  size_t corners = 0;
+  for (const View& view : seen.views) {
+    frames.insert(view.index);
+    if (!view.corners.empty()) with_board.insert(view.index);
+    corners += view.corners.size();
+  }
+  std::string text = SummaryRow("Board", fmt::format("{}x{} inner corners ({})", board.size.columns,
+                                                     board.size.rows, kind)) +
+                     SummaryRow("Seen in", fmt::format("{} of {} frames, {} corners",
+                                                       with_board.size(), frames.size(), corners));
+  for (const std::string& line : seen.left_out) text += SummaryRow("Left out", Printable(line));
+  return text;
+}
+
+}  // namespace plumbline

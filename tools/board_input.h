@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "plumbline/calib/corners.h"
+#include "plumbline/datasets/footage.h"
+#include "plumbline/tools/command.h"
+
+namespace plumbline {
+
+// Footage of a board, as `detect` and `calibrate` take it.
+struct BoardInput {
+  std::vector<std::filesystem::path> paths;
+  std::optional<ImageSize> board;
+  FootageOptions footage;
+};
+
+void AddBoardInput(const Command& command, BoardInput& input, const std::string& help);
+
+// Every file that is read, so that none is written over.
+std::vector<std::filesystem::path> InputFiles(const BoardInput& input);
+
+// With a progress bar.
+Observations DetectBoard(FrameSource& source, const BoardInput& input);
+
+// Summary rows: the board, how often it was seen, and what was left out.
+std::string Summarise(const Observations& seen, const BoardInput& input);
+
+}  // namespace plumbline

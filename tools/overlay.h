@@ -1,0 +1,14 @@
+#pragma once
+
+#include <filesystem>
+
+#include "plumbline/calib/corners.h"
+#include "plumbline/camera/frame_source.h"
+
+namespace plumbline {
+
+// Writes a JPEG of each frame into `folder`, with its corners or the reason that it has none.
+void WriteOverlays(FrameSource& source, const Observations& seen,
+                   const std::filesystem::path& folder);
+
+}  // namespace plumbline
