@@ -4,6 +4,7 @@ plumbline_library(tools
   command.cc
   footage_options.cc
   progress.cc
+  warp_options.cc
 
   board_command.cc
   board_input.cc
@@ -21,6 +22,7 @@ find_package(PkgConfig REQUIRED)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(Cairo REQUIRED IMPORTED_TARGET cairo)
 target_link_libraries(plumbline_tools PRIVATE plumbline::calib PkgConfig::Cairo TBB::tbb ZLIB::ZLIB)
+target_link_libraries(plumbline_tools PUBLIC plumbline::undistort)
 target_compile_definitions(plumbline_tools PRIVATE PLUMBLINE_VERSION="${PROJECT_VERSION}")
 
 add_executable(plumbline main.cc)
