@@ -1,20 +1,66 @@
 find_package(JPEG REQUIRED)
 find_package(OpenImageIO 2.4 REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(libav REQUIRED IMPORTED_TARGET libavcodec libavformat libavutil libswscale)
+pkg_check_modules(exiv2 REQUIRED IMPORTED_TARGET exiv2)
+pkg_check_modules(libheif REQUIRED IMPORTED_TARGET libheif>=1.15)
+pkg_check_modules(spng REQUIRED IMPORTED_TARGET spng>=0.7)
+pkg_check_modules(libav REQUIRED IMPORTED_TARGET
+                  libavcodec libavformat libavutil libswresample libswscale)
 
 plumbline_library(datasets
+  conversion.cc
   footage.cc
   footage_files.cc
   frame_clock.cc
   image_file.cc
-  jpeg.cc
-  libav.cc
+  picture.cc
   staged_file.cc
   timestamps.cc
-  video_frame.cc
-  video_reader.cc
+
+  convert/routes.cc
+  convert/to_stills.cc
+  convert/to_video.cc
+
+  stills/heif.cc
+  stills/heif_placement.cc
+  stills/jpeg.cc
+  stills/oiio_loader.cc
+  stills/photo_tags.cc
+  stills/png.cc
+  stills/still.cc
+  stills/windows.cc
+
+  video/audio_encoder.cc
+  video/encoder.cc
+  video/encoding.cc
+  video/filter_frame.cc
+  video/frame.cc
+  video/libav.cc
+  video/muxer.cc
+  video/other_streams.cc
+  video/pixel_format.cc
+  video/reader.cc
+  video/slice.cc
+  video/tags.cc
+  video/writer.cc
 )
 target_link_libraries(plumbline_datasets
   PUBLIC plumbline::camera
-  PRIVATE fmt::fmt JPEG::JPEG OpenImageIO::OpenImageIO PkgConfig::libav)
+  PRIVATE fmt::fmt JPEG::JPEG PkgConfig::exiv2 PkgConfig::libav PkgConfig::libheif
+          PkgConfig::spng TBB::tbb ${CMAKE_DL_LIBS})
+
+# Loaded on first use (see stills/oiio.h), from beside the program or else from the build folder.
+add_library(plumbline_oiio MODULE stills/oiio_module.cc picture.cc)
+target_include_directories(plumbline_oiio PRIVATE ${PROJECT_BINARY_DIR}/include/datasets)
+target_link_libraries(plumbline_oiio PRIVATE plumbline::camera OpenImageIO::OpenImageIO)
+set_target_properties(plumbline_oiio PROPERTIES
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} WINDOWS_EXPORT_ALL_SYMBOLS ON)
+plumbline_warnings(plumbline_oiio)
+add_dependencies(plumbline_datasets plumbline_oiio)
+set_property(SOURCE stills/oiio_loader.cc PROPERTY COMPILE_DEFINITIONS
+             PLUMBLINE_OIIO_MODULE="$<TARGET_FILE_NAME:plumbline_oiio>")
+if(UNIX)
+  target_link_options(plumbline_datasets INTERFACE
+    "LINKER:-rpath,$<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>"
+    "LINKER:-rpath,$<TARGET_FILE_DIR:plumbline_oiio>")
+endif()

@@ -4,8 +4,9 @@
 
 #include "plumbline/datasets/frame_clock.h"
 #include "plumbline/datasets/image_file.h"
-#include "plumbline/datasets/video_frame.h"
-#include "plumbline/datasets/video_reader.h"
+#include "plumbline/datasets/video/frame.h"
+#include "plumbline/datasets/video/reader.h"
+#include "plumbline/datasets/video/tags.h"
 
 namespace plumbline {
 namespace {
@@ -13,11 +14,12 @@ namespace {
 // The whole frame, or the field that has the rows of this parity.
 std::function<Luma()> LumaReader(const VideoReader& video, const std::shared_ptr<AVFrame>& frame,
                                  std::optional<int> parity) {
-  return [frame, parity, optics = video.optics(), orientation = video.exif_orientation()] {
+  return [frame, parity, optics = video.optics(), orientation = ExifOrientation(video.stream())] {
     Luma luma{LumaOf(frame), {frame->width, frame->height}, {}, optics, orientation};
     if (parity) {
-      luma.pixels = {FieldOf(luma.pixels, *parity), luma.pixels.owner};
-      luma.grid = {.step_y = 2, .origin_y_px = static_cast<double>(*parity)};
+      const Plane field = FieldOf({luma.pixels}, *parity);
+      luma.pixels = {field.pixels, luma.pixels.owner};
+      luma.grid = field.format.grid;
     }
     return luma;
   };

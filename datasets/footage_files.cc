@@ -16,13 +16,6 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kDigits = "0123456789";
 
-// `extensions` has a space before and after each.
-bool ExtensionIsIn(const fs::path& file, std::string_view extensions) {
-  return file.has_extension() &&
-         extensions.find(fmt::format(" {} ", ExtensionOf(file).substr(1))) !=
-             std::string_view::npos;
-}
-
 // Digits become their count and then themselves, so that plain comparison orders them by value.
 std::string NaturalKey(std::string_view name) {
   std::string key;
@@ -161,23 +154,27 @@ std::vector<fs::path> FootageFiles(std::span<const fs::path> inputs) {
 
 std::string ExtensionOf(const fs::path& file) { return Lowercase(file.extension().string()); }
 
+bool HasExtensionAmong(const fs::path& file, std::string_view extensions) {
+  return file.has_extension() && extensions.find(ExtensionOf(file) + ' ') != std::string_view::npos;
+}
+
 bool HasStillExtension(const fs::path& file) {
   return HasRawExtension(file) ||
-         ExtensionIsIn(file,
-                       " avif bmp cin dpx exr hdr heic heif hif j2k jfif jp2 jpe jpeg jpg pbm pfm"
-                       " pgm png pnm ppm tga tif tiff webp ");
+         HasExtensionAmong(file,
+                           ".avif .bmp .cin .dpx .exr .hdr .heic .heif .hif .j2k .jfif .jp2 .jpe "
+                           ".jpeg .jpg .pbm .pfm .pgm .png .pnm .ppm .tga .tif .tiff .webp ");
 }
 
 bool HasRawExtension(const fs::path& file) {
-  return ExtensionIsIn(file,
-                       " 3fr arw cr2 cr3 crw dng erf iiq kdc mef mos mrw nef nrw orf pef raf rw2"
-                       " rwl sr2 srf srw ");
+  return HasExtensionAmong(file,
+                           ".3fr .arw .cr2 .cr3 .crw .dng .erf .iiq .kdc .mef .mos .mrw .nef .nrw "
+                           ".orf .pef .raf .rw2 .rwl .sr2 .srf .srw ");
 }
 
 bool HasVideoExtension(const fs::path& file) {
-  return ExtensionIsIn(file,
-                       " 264 265 3gp avi dv flv h264 h265 hevc m2ts m4v mjpeg mjpg mkv mov mp4 mpeg"
-                       " mpg mts mxf nut ts webm wmv y4m ");
+  return HasExtensionAmong(file,
+                           ".264 .265 .3gp .avi .dv .flv .h264 .h265 .hevc .m2ts .m4v .mjpeg .mjpg "
+                           ".mkv .mov .mp4 .mpeg .mpg .mts .mxf .nut .ts .webm .wmv .y4m ");
 }
 
 }  // namespace plumbline

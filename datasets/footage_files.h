@@ -54,6 +54,8 @@ std::vector<std::filesystem::path> FootageFiles(std::span<const std::filesystem:
 
 // In lower case, with its dot.
 std::string ExtensionOf(const std::filesystem::path& file);
+// Each of `extensions` has its dot, and is followed by a space.
+bool HasExtensionAmong(const std::filesystem::path& file, std::string_view extensions);
 bool HasStillExtension(const std::filesystem::path& file);
 bool HasRawExtension(const std::filesystem::path& file);
 bool HasVideoExtension(const std::filesystem::path& file);

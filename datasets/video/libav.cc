@@ -1,4 +1,4 @@
-#include "plumbline/datasets/libav.h"
+#include "plumbline/datasets/video/libav.h"
 
 #include <array>
 #include <cstdio>

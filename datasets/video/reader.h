@@ -8,19 +8,25 @@
 
 #include "plumbline/camera/error.h"
 #include "plumbline/camera/frame_source.h"
-#include "plumbline/datasets/libav.h"
+#include "plumbline/datasets/video/libav.h"
 
 namespace plumbline {
 
 // Decodes a file's main video stream. Every member throws Error for a file that is unreadable,
-// damaged or cut short. Private to datasets/.
+// damaged or cut short.
 class VideoReader {
  public:
+  using PacketSink = std::function<void(AvPacket)>;
+
   explicit VideoReader(const std::filesystem::path& file);
 
   // Frames in display order, then null. Each has a rising pts and a duration, in the stream's time
   // base. The packets of other streams go to `other_stream` as they are met.
-  AvFrame Next(const std::function<void(AvPacket)>& other_stream = {});
+  AvFrame Next(const PacketSink& other_stream = {});
+  // Passes over the next video packet without decoding it. Null at the end.
+  AvPacket NextPacket(const PacketSink& other_stream);
+  // Instead of further frames. What is wrong with the file out there is no concern of this reader.
+  void ReadOtherStreamsUntil(double time_s, const PacketSink& other_stream);
 
   const std::filesystem::path& file() const { return file_; }
   const AVFormatContext& container() const { return *container_; }
@@ -30,13 +36,12 @@ class VideoReader {
   AVRational frame_rate() const { return frame_rate_; }
   std::optional<int> ExpectedFrames() const;
   OpticsTag optics() const;
-  int exif_orientation() const;
 
  private:
   void OpenDecoder();
-  void FeedDecoder(const std::function<void(AvPacket)>& other_stream);
   void CheckNothingIsMissing() const;
   void Stamp(AVFrame& frame);
+  void CompleteTags(AVFrame& frame) const;
   Error Damaged(std::string_view cause) const;
 
   std::filesystem::path file_;
@@ -50,6 +55,7 @@ class VideoReader {
   int64_t last_duration_ = 0;
   int64_t pts_offset_ = 0;
   double packets_end_s_ = 0;
+  int64_t packets_end_byte_ = 0;
   std::string demuxer_complaint_;
 };
 

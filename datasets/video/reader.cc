@@ -1,22 +1,28 @@
-#include "plumbline/datasets/video_reader.h"
+#include "plumbline/datasets/video/reader.h"
 
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <cstring>
 
 #include <fmt/core.h>
 
 #include "plumbline/datasets/footage_files.h"
+#include "plumbline/datasets/stills/photo_tags.h"
+#include "plumbline/datasets/video/frame.h"
+#include "plumbline/datasets/video/pixel_format.h"
 
 namespace plumbline {
 namespace {
 
+// A bare stream may state a frame rate, but that is an encoder's setting, not a record.
 bool RecordsTiming(const AVInputFormat& format) {
+  constexpr auto kBareStreams = std::to_array<std::string_view>(
+      {"av1",        "avs2",      "avs3",   "cavsvideo", "dirac",      "dnxhd", "h261",
+       "h263",       "h264",      "hevc",   "image2",    "image2pipe", "m4v",   "mjpeg",
+       "mjpeg_2000", "mpegvideo", "mpjpeg", "obu",       "rawvideo",   "vc1",   "vvc"});
   const std::string_view name = format.name;
   return (format.flags & AVFMT_NOTIMESTAMPS) == 0 && !name.ends_with("_pipe") &&
-         !name.starts_with("image2") && name != "mjpeg" && name != "mpjpeg" && name != "obu" &&
-         name != "av1";
+         std::ranges::find(kBareStreams, name) == kBareStreams.end();
 }
 
 // libav would draw a text file as a film of a terminal.
@@ -75,48 +81,60 @@ void VideoReader::OpenDecoder() {
   if (status < 0) throw Damaged(AvCause(status));
 }
 
-AvFrame VideoReader::Next(const std::function<void(AvPacket)>& other_stream) {
+AvFrame VideoReader::Next(const PacketSink& other_stream) {
   AvFrame frame = NewFrame();
-  for (;;) {
-    const int status = avcodec_receive_frame(decoder_.get(), frame.get());
-    if (status == 0) break;
+  int status = 0;
+  while ((status = avcodec_receive_frame(decoder_.get(), frame.get())) != 0) {
     if (status == AVERROR_EOF) {
       if (frames_read_ == 0) throw Error(file_, "holds no frames; check that it is complete");
       CheckNothingIsMissing();
       return nullptr;
     }
-    if (status != AVERROR(EAGAIN)) throw Damaged(AvCause(status));
-    FeedDecoder(other_stream);
+    if (status == AVERROR(EAGAIN)) {
+      status = avcodec_send_packet(decoder_.get(), NextPacket(other_stream).get());
+    }
+    // A captured stream may begin with frames that refer to earlier ones.
+    if (status < 0 && (frames_read_ > 0 || status != AVERROR_INVALIDDATA))
+      throw Damaged(AvCause(status));
   }
   if (frame->decode_error_flags != 0) throw Damaged("part of the picture is missing");
   Stamp(*frame);
+  CompleteTags(*frame);
   ++frames_read_;
   return frame;
 }
 
-void VideoReader::FeedDecoder(const std::function<void(AvPacket)>& other_stream) {
-  AvPacket packet = NewPacket();
-  TakeAvComplaint();
-  int status = av_read_frame(container_.get(), packet.get());
-  if (status < 0 && status != AVERROR_EOF) throw Damaged(AvCause(status));
-  if (std::string complaint = TakeAvComplaint(); !complaint.empty()) demuxer_complaint_ = complaint;
-  if (status == AVERROR_EOF) {
-    packet.reset();  // Drains the decoder.
-  } else {
+AvPacket VideoReader::NextPacket(const PacketSink& other_stream) {
+  for (;;) {
+    AvPacket packet = NewPacket();
+    TakeAvComplaint();
+    const int status = av_read_frame(container_.get(), packet.get());
+    if (status < 0 && status != AVERROR_EOF) throw Damaged(AvCause(status));
+    if (std::string complaint = TakeAvComplaint(); !complaint.empty())
+      demuxer_complaint_ = complaint;
+    if (status == AVERROR_EOF) return nullptr;
+    packets_end_byte_ = packet->pos + packet->size;
     if (const int64_t time = std::max(packet->pts, packet->dts); time != AV_NOPTS_VALUE) {
       const double tick_s = av_q2d(container_->streams[packet->stream_index]->time_base);
-      packets_end_s_ = std::max(packets_end_s_, (time + packet->duration) * tick_s);
+      packets_end_s_ = std::max(packets_end_s_, time * tick_s + packet->duration * tick_s);
     }
+    if (packet->stream_index == stream_->index) {
+      if ((packet->flags & AV_PKT_FLAG_CORRUPT) != 0) throw Damaged("a frame is incomplete");
+      return packet;
+    }
+    if (other_stream) other_stream(std::move(packet));
+  }
+}
+
+void VideoReader::ReadOtherStreamsUntil(double time_s, const PacketSink& other_stream) {
+  if (container_->nb_streams == 1) return;
+  for (AvPacket packet = NewPacket(); av_read_frame(container_.get(), packet.get()) >= 0;
+       packet = NewPacket()) {
     if (packet->stream_index != stream_->index) {
-      if (other_stream) other_stream(std::move(packet));
+      other_stream(std::move(packet));
+    } else if (packet->dts * av_q2d(stream_->time_base) > time_s) {
       return;
     }
-    if ((packet->flags & AV_PKT_FLAG_CORRUPT) != 0) throw Damaged("a frame is incomplete");
-  }
-  status = avcodec_send_packet(decoder_.get(), packet.get());
-  // A captured stream may begin with frames that refer to earlier ones.
-  if (status < 0 && (frames_read_ > 0 || status != AVERROR_INVALIDDATA)) {
-    throw Damaged(AvCause(status));
   }
 }
 
@@ -127,6 +145,10 @@ void VideoReader::CheckNothingIsMissing() const {
   const int64_t file_bytes = avio_size(container_->pb);
   if (last != nullptr && file_bytes > 0 && last->pos + last->size > file_bytes) {
     throw Damaged("its index lists more frames");
+  }
+  if (std::string_view(container_->iformat->name) == "yuv4mpegpipe" &&
+      avio_tell(container_->pb) > packets_end_byte_) {
+    throw Damaged("a frame is incomplete");
   }
   if (container_->duration_estimation_method != AVFMT_DURATION_FROM_STREAM) return;
   const double stated_s = container_->duration / double{AV_TIME_BASE};
@@ -153,6 +175,21 @@ void VideoReader::Stamp(AVFrame& frame) {
   last_duration_ = frame.pkt_duration;
 }
 
+// Containers and bitstreams each know a part.
+void VideoReader::CompleteTags(AVFrame& frame) const {
+  const AVCodecParameters& stated = *stream_->codecpar;
+  if (frame.color_range == AVCOL_RANGE_UNSPECIFIED) frame.color_range = stated.color_range;
+  if (frame.color_primaries == AVCOL_PRI_UNSPECIFIED)
+    frame.color_primaries = stated.color_primaries;
+  if (frame.color_trc == AVCOL_TRC_UNSPECIFIED) frame.color_trc = stated.color_trc;
+  if (frame.colorspace == AVCOL_SPC_UNSPECIFIED) frame.colorspace = stated.color_space;
+  frame.sample_aspect_ratio = av_guess_sample_aspect_ratio(container_.get(), stream_, &frame);
+  if (const AVPixelFormat plain = WithoutImpliedRange(FormatOf(frame)); plain != frame.format) {
+    frame.format = plain;
+    frame.color_range = AVCOL_RANGE_JPEG;
+  }
+}
+
 std::optional<int> VideoReader::ExpectedFrames() const {
   double frames = static_cast<double>(stream_->nb_frames);
   if (frames <= 0) frames = container_->duration / double{AV_TIME_BASE} * av_q2d(frame_rate_);
@@ -168,22 +205,8 @@ OpticsTag VideoReader::optics() const {
     }
     return std::string();
   };
-  const std::string make = tag("make");
-  const std::string model = tag("model");
-  return {.camera = make.empty() || model.empty() ? make + model : make + " " + model,
+  return {.camera = CameraName(tag("make"), tag("model")),
           .lens = AvTag(stream_->metadata, "com.apple.quicktime.camera.lens_model")};
-}
-
-int VideoReader::exif_orientation() const {
-  const uint8_t* tag = av_stream_get_side_data(stream_, AV_PKT_DATA_DISPLAYMATRIX, nullptr);
-  if (tag == nullptr) return 1;
-  // A stored pixel (x, y) is shown at (a x + c y, b x + d y).
-  std::array<int32_t, 5> matrix{};
-  std::memcpy(matrix.data(), tag, sizeof(matrix));
-  const auto [a, b, unused, c, d] = matrix;
-  if (std::abs(int64_t{a}) >= std::abs(int64_t{b}))
-    return a > 0 ? (d > 0 ? 1 : 4) : (d > 0 ? 2 : 3);
-  return b > 0 ? (c > 0 ? 5 : 6) : (c > 0 ? 8 : 7);
 }
 
 Error VideoReader::Damaged(std::string_view cause) const {

@@ -1,6 +1,6 @@
 #pragma once
 
-// Ownership and errors for FFmpeg's libraries. Private to datasets/.
+// Ownership and errors for FFmpeg's libraries.
 
 #include <filesystem>
 #include <memory>

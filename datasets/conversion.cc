@@ -1,0 +1,92 @@
+#include "plumbline/datasets/conversion.h"
+
+#include <algorithm>
+#include <system_error>
+
+#include <fmt/core.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
+#include "plumbline/camera/error.h"
+#include "plumbline/datasets/convert/job.h"
+#include "plumbline/datasets/video/encoding.h"
+
+namespace plumbline {
+namespace {
+
+// Makes a folder and its parents, and takes back those that stay empty.
+class OutputFolder {
+ public:
+  explicit OutputFolder(const std::filesystem::path& folder) {
+    if (folder.empty()) return;
+    std::error_code error;
+    for (auto missing = folder;
+         missing.has_relative_path() && !std::filesystem::exists(missing, error);
+         missing = missing.parent_path()) {
+      made_.push_back(missing);
+    }
+    std::filesystem::create_directories(folder, error);
+    if (error)
+      throw Error(folder, fmt::format("cannot be made a folder ({}); choose another place",
+                                      error.message()));
+  }
+  OutputFolder(const OutputFolder&) = delete;
+  OutputFolder& operator=(const OutputFolder&) = delete;
+  ~OutputFolder() {
+    std::error_code error;
+    for (const auto& folder : made_) {
+      if (std::filesystem::is_directory(folder, error))
+        std::filesystem::remove(folder, error);  // Only if empty.
+    }
+  }
+
+ private:
+  std::vector<std::filesystem::path> made_;
+};
+
+// Empty if it worked.
+std::string CauseOfFailure(const std::function<void()>& attempt) {
+  try {
+    attempt();
+    return "";
+  } catch (const Error& error) {
+    return error.what();
+  }
+}
+
+}  // namespace
+
+ConversionReport ConvertFootage(const Conversion& conversion, const PictureFilter& filter,
+                                const ConversionProgress& progress) {
+  Job job{conversion, filter, progress, FrameClock(conversion.footage)};
+  const Routes routes = PlanRoutes(conversion, job.clock, job.notes);
+  const OutputFolder folder(routes.folder);
+  std::vector<std::string> causes;  // One for each output.
+  if (!routes.stills.empty()) progress.start(static_cast<int>(routes.stills.size()));
+  if (!routes.stills.empty() && FindContainer(routes.stills.front().target) != nullptr) {
+    causes.push_back(CauseOfFailure([&] { StillsToVideo(job, routes.stills); }));
+  } else {
+    causes.resize(routes.stills.size());
+    const auto convert = [&](size_t index) {
+      // Isolated, so that a thread holds one picture at a time.
+      tbb::this_task_arena::isolate([&] {
+        causes[index] = CauseOfFailure([&] { StillToStill(job, routes.stills[index]); });
+      });
+    };
+    tbb::parallel_for(size_t{0}, causes.size(), convert, tbb::simple_partitioner());
+  }
+  for (const VideoRoute& route : routes.videos) {
+    const auto convert = FindContainer(route.target) != nullptr ? VideoToVideo : VideoToStills;
+    const int frames_before = job.frames;
+    causes.push_back(CauseOfFailure([&] { convert(job, route); }));
+    if (!causes.back().empty()) job.frames = frames_before;
+  }
+  if (std::erase(causes, "") == 0) {
+    throw Error(causes.size() == 1 ? causes.front()
+                                   : fmt::format("{} (and the other {} failed too)", causes.front(),
+                                                 causes.size() - 1));
+  }
+  return {job.frames, job.encodings.Take(), job.notes.Take(), causes};
+}
+
+}  // namespace plumbline

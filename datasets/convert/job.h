@@ -1,0 +1,33 @@
+#pragma once
+
+#include <atomic>
+#include <span>
+
+#include "plumbline/datasets/conversion.h"
+#include "plumbline/datasets/convert/routes.h"
+
+namespace plumbline {
+
+// What every part of a running conversion shares.
+struct Job {
+  const Conversion& conversion;
+  const PictureFilter& filter;
+  const ConversionProgress& progress;
+  FrameClock clock;
+  Notes notes;
+  Notes encodings;
+  std::atomic<int> frames = 0;
+
+  void CountFrame() {
+    ++frames;
+    progress.advance();
+  }
+};
+
+// The four ways across. Each throws Error.
+void StillToStill(Job& job, const StillRoute& route);
+void StillsToVideo(Job& job, std::span<const StillRoute> routes);
+void VideoToStills(Job& job, const VideoRoute& route);
+void VideoToVideo(Job& job, const VideoRoute& route);
+
+}  // namespace plumbline

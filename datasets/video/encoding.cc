@@ -1,0 +1,208 @@
+#include "plumbline/datasets/video/encoding.h"
+
+#include <algorithm>
+#include <array>
+#include <sstream>
+#include <tuple>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "plumbline/camera/error.h"
+#include "plumbline/camera/names.h"
+#include "plumbline/datasets/footage_files.h"
+#include "plumbline/datasets/video/frame.h"
+#include "plumbline/datasets/video/pixel_format.h"
+
+namespace plumbline {
+namespace {
+
+constexpr int kMatroska = Container::kAnyTimes | Container::kColourTags | Container::kTimecode;
+constexpr int kQuickTime = kMatroska | Container::kRotation;
+
+constexpr auto kContainers = std::to_array<Container>({
+    {"mp4", ".mp4 .m4v ", "h264 hevc vp9 av1 mjpeg ", "aac", kQuickTime},
+    {"mov", ".mov ", "h264 prores hevc ffv1 mjpeg ", "pcm_s24le", kQuickTime},
+    {"matroska", ".mkv ", "h264 hevc ffv1 prores vp9 av1 mjpeg ", "pcm_s24le", kMatroska},
+    {"webm", ".webm ", "vp9 av1 ", "libopus", kMatroska},
+    {"nut", ".nut ", "h264 hevc ffv1 vp9 mjpeg raw ", "pcm_s24le",
+     Container::kAnyTimes | Container::kTimecode},
+    {"avi", ".avi ", "h264 ffv1 mjpeg ", "pcm_s16le", Container::kTimecode},
+    {"mpegts", ".ts .mts .m2ts ", "h264 hevc ", "ac3", Container::kAnyTimes},
+    {"mxf", ".mxf ", "prores ", "pcm_s24le", Container::kColourTags | Container::kTimecode},
+    {"yuv4mpegpipe", ".y4m ", "raw ", nullptr, 0},
+    {"h264", ".h264 .264 ", "h264 ", nullptr, 0},
+    {"hevc", ".hevc .h265 .265 ", "hevc ", nullptr, 0},
+    {"mjpeg", ".mjpeg .mjpg ", "mjpeg ", nullptr, 0},
+});
+
+constexpr std::array kY4mFormats = {
+    AV_PIX_FMT_YUV420P,   AV_PIX_FMT_YUV422P,   AV_PIX_FMT_YUV444P,   AV_PIX_FMT_YUV411P,
+    AV_PIX_FMT_YUV420P10, AV_PIX_FMT_YUV422P10, AV_PIX_FMT_YUV444P10, AV_PIX_FMT_YUV420P12,
+    AV_PIX_FMT_YUV422P12, AV_PIX_FMT_YUV444P12, AV_PIX_FMT_YUV420P16, AV_PIX_FMT_YUV422P16,
+    AV_PIX_FMT_YUV444P16, AV_PIX_FMT_YUVA444P,  AV_PIX_FMT_GRAY8,     AV_PIX_FMT_GRAY10,
+    AV_PIX_FMT_GRAY12,    AV_PIX_FMT_GRAY16};
+
+bool IsAlwaysLossless(VideoCodec codec) {
+  return codec == VideoCodec::kFfv1 || codec == VideoCodec::kRaw;
+}
+
+bool IsForDelivery(VideoCodec codec) {
+  return codec == VideoCodec::kH264 || codec == VideoCodec::kHevc || codec == VideoCodec::kVp9 ||
+         codec == VideoCodec::kAv1;
+}
+
+// Empty if the codec can do all that the options ask.
+std::string_view UnmetOption(VideoCodec codec, const EncodingOptions& options) {
+  // libaom's quick mode accepts the setting, and still loses bits.
+  const bool can_be_lossless =
+      IsAlwaysLossless(codec) || (IsForDelivery(codec) && codec != VideoCodec::kAv1);
+  if (options.lossless && !can_be_lossless) return "--lossless";
+  if (options.crf && !IsForDelivery(codec)) return "--crf";
+  if (!options.preset.empty() && codec != VideoCodec::kH264 && codec != VideoCodec::kHevc)
+    return "--preset";
+  if (options.jpeg_quality && codec != VideoCodec::kMjpeg) return "--quality";
+  return "";
+}
+
+const AVCodec* EncoderFor(VideoCodec codec, const Container& container, bool rgb) {
+  constexpr std::array kEncoders = {"",           "libx264",    "libx265", "prores_aw", "ffv1",
+                                    "libvpx-vp9", "libaom-av1", "mjpeg",   "rawvideo"};
+  const char* name = kEncoders.at(static_cast<size_t>(codec));
+  if (codec == VideoCodec::kH264 && rgb) name = "libx264rgb";
+  if (container.label() == ".y4m") name = "wrapped_avframe";
+  return avcodec_find_encoder_by_name(name);
+}
+
+bool CanWrite(AVPixelFormat format, const Encoding& encoding, const AVFrame& frame) {
+  const VideoCodec codec = encoding.options.codec;
+  const PixelTraits traits = TraitsOf(format);
+  const bool exact = encoding.options.lossless || IsAlwaysLossless(codec);
+  if (!exact && (traits.rgb || !IsPlainPlanar(format))) return false;  // Few players take those.
+  if (format != WithoutImpliedRange(format)) return false;
+  // FFmpeg's own decoders misread these.
+  if (codec == VideoCodec::kH264 && traits.depth > 8 && traits.colour && traits.chroma_shift_y == 0)
+    return false;
+  if (codec == VideoCodec::kVp9 && traits.alpha) return false;
+  // These two cannot code half a chroma sample.
+  const int rows =
+      (1 << traits.chroma_shift_y) * (IsInterlaced(frame) && codec == VideoCodec::kH264 ? 2 : 1);
+  return (codec != VideoCodec::kH264 && codec != VideoCodec::kHevc) ||
+         (frame.width % (1 << traits.chroma_shift_x) == 0 && frame.height % rows == 0);
+}
+
+std::optional<Encoding> EncodingWith(const Container& container, const EncodingOptions& options,
+                                     const AVFrame& frame) {
+  const PixelTraits source = TraitsOf(FormatOf(frame));
+  Encoding encoding{&container, options,
+                    EncoderFor(options.codec, container, source.rgb && options.lossless)};
+  if (encoding.encoder == nullptr) return std::nullopt;
+  std::vector<AVPixelFormat> formats;
+  if (encoding.encoder->pix_fmts == nullptr) {
+    formats.assign(kY4mFormats.begin(), kY4mFormats.end());
+    if (encoding.encoder->id == AV_CODEC_ID_RAWVIDEO) formats.push_back(FormatOf(frame));
+  }
+  for (const auto* format = encoding.encoder->pix_fmts;
+       format != nullptr && *format != AV_PIX_FMT_NONE; ++format) {
+    formats.push_back(*format);
+  }
+  std::erase_if(formats, [&](AVPixelFormat format) { return !CanWrite(format, encoding, frame); });
+  if (formats.empty()) return std::nullopt;
+  // Ordinary images make an ordinary video, which anything plays.
+  const bool ordinary = !options.lossless && IsForDelivery(options.codec) && source.depth == 8 &&
+                        (source.rgb || !source.colour);
+  encoding.format = NearestFormat(ordinary ? AV_PIX_FMT_YUV420P : FormatOf(frame), formats);
+  const PixelTraits written = TraitsOf(encoding.format);
+  encoding.full_range = written.rgb || (HasFullRange(frame) && source.rgb == written.rgb &&
+                                        source.colour == written.colour);
+  if (options.codec == VideoCodec::kProRes) encoding.full_range = false;
+  if (options.codec == VideoCodec::kMjpeg) encoding.full_range = true;
+  return encoding;
+}
+
+bool IsMastering(AVCodecID codec) {
+  return codec == AV_CODEC_ID_PRORES || codec == AV_CODEC_ID_DNXHD || codec == AV_CODEC_ID_CFHD;
+}
+
+// Lower is better, and the container's order of preference settles ties.
+auto Drawbacks(const Encoding& encoding, const AVFrame& frame, AVCodecID source_codec) {
+  const VideoCodec codec = encoding.options.codec;
+  const FormatChange change = ChangeBetween(FormatOf(frame), encoding.format);
+  const bool lossless = encoding.options.lossless;
+  const bool like_source = (codec == VideoCodec::kProRes && IsMastering(source_codec)) ||
+                           (codec == VideoCodec::kFfv1 && source_codec == AV_CODEC_ID_FFV1);
+  // Editors do not open FFV1 in a MOV. Elsewhere it is the quickest way to lose nothing.
+  const bool fitting_ffv1 = codec == VideoCodec::kFfv1 && !encoding.container->is_quicktime();
+  const bool last_resort = codec == VideoCodec::kMjpeg || codec == VideoCodec::kRaw ||
+                           (codec == VideoCodec::kFfv1 && !fitting_ffv1);
+  const bool weaves_fields =
+      IsInterlaced(frame) && IsForDelivery(codec) && codec != VideoCodec::kH264;
+  // Few players take deep H.264.
+  const bool deep_h264 = codec == VideoCodec::kH264 && TraitsOf(encoding.format).depth > 8;
+  const bool images = TraitsOf(FormatOf(frame)).rgb || !TraitsOf(FormatOf(frame)).colour;
+  return std::tuple(lossless && !change.is_exact(), !like_source, last_resort,
+                    !(lossless && fitting_ffv1), change.loses_alpha, change.bits_lost > 0,
+                    !images && change.chroma_lost > 0, weaves_fields, deep_h264,
+                    !images && codec == VideoCodec::kProRes && !change.is_exact());
+}
+
+std::vector<VideoCodec> CodecsOf(const Container& container) {
+  std::vector<VideoCodec> codecs;
+  std::istringstream names{std::string(container.codecs)};
+  for (std::string name; names >> name;) codecs.push_back(*Named<VideoCodec>(name));
+  return codecs;
+}
+
+}  // namespace
+
+const Container* FindContainer(const std::filesystem::path& file) {
+  const std::filesystem::path named = file == kStandardStream ? "pipe.y4m" : file;
+  const auto* const found = std::ranges::find_if(kContainers, [&](const Container& container) {
+    return HasExtensionAmong(named, container.extensions);
+  });
+  return found != kContainers.end() ? found : nullptr;
+}
+
+Encoding ChooseEncoding(const std::filesystem::path& file, EncodingOptions options,
+                        const AVFrame& frame, AVCodecID source_codec, Notes& notes) {
+  const Container& container = *FindContainer(file);
+  std::vector<VideoCodec> codecs = CodecsOf(container);
+  if (options.codec != VideoCodec::kAuto) {
+    if (std::ranges::find(codecs, options.codec) == codecs.end()) {
+      throw Error(
+          file, fmt::format("this container does not take {}; choose one of {}or another extension",
+                            NameOf(options.codec), container.codecs));
+    }
+    codecs = {options.codec};
+  } else if (codecs.size() > 1 && options.jpeg_quality) {
+    throw Error(file, "--quality is for JPEG; set a video's quality with --crf");
+  }
+  std::vector<Encoding> encodings;
+  for (const VideoCodec codec : codecs) {
+    options.codec = codec;
+    if (!UnmetOption(codec, options).empty()) continue;
+    if (const auto encoding = EncodingWith(container, options, frame))
+      encodings.push_back(*encoding);
+  }
+  if (encodings.empty()) {
+    const std::string_view unmet = UnmetOption(codecs.front(), options);
+    throw Error(file,
+                fmt::format("{} {}; choose another --codec or container", NameOf(codecs.front()),
+                            unmet.empty() ? "cannot be written for these frames"
+                                          : fmt::format("has no {}", unmet)));
+  }
+  Encoding best = *std::ranges::min_element(encodings, {}, [&](const Encoding& encoding) {
+    return Drawbacks(encoding, frame, source_codec);
+  });
+  const FormatChange change = ChangeBetween(FormatOf(frame), best.format);
+  const std::string from_to =
+      fmt::format("{} pixels become {} in {}", av_get_pix_fmt_name(FormatOf(frame)),
+                  av_get_pix_fmt_name(best.format), NameOf(best.options.codec));
+  if (options.lossless && (change.loses_detail() || change.between_rgb_and_yuv)) {
+    throw Error(file, from_to + ", which is not lossless; use .mkv");
+  }
+  if (change.loses_detail()) notes.Add(from_to + "; --lossless in .mkv would keep them");
+  return best;
+}
+
+}  // namespace plumbline

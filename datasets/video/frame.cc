@@ -1,0 +1,162 @@
+#include "plumbline/datasets/video/frame.h"
+
+#include <algorithm>
+#include <array>
+
+extern "C" {
+#include <libavutil/imgutils.h>
+#include <libavutil/opt.h>
+#include <libswscale/swscale.h>
+}
+#include <fmt/core.h>
+
+#include "plumbline/camera/error.h"
+#include "plumbline/datasets/video/pixel_format.h"
+
+namespace plumbline {
+namespace {
+
+AVPixelFormat InterleavedFormat(int channels, bool deep) {
+  constexpr std::array kShallow = {AV_PIX_FMT_GRAY8, AV_PIX_FMT_YA8, AV_PIX_FMT_RGB24,
+                                   AV_PIX_FMT_RGBA};
+  constexpr std::array kDeep = {AV_PIX_FMT_GRAY16, AV_PIX_FMT_YA16, AV_PIX_FMT_RGB48,
+                                AV_PIX_FMT_RGBA64};
+  return (deep ? kDeep : kShallow).at(channels - 1);
+}
+
+void DescribeToScaler(SwsContext* scaler, const std::string& side, const AVFrame& frame) {
+  const auto set = [&](const char* name, int value) {
+    av_opt_set_int(scaler, (side + name).c_str(), value, 0);
+  };
+  set("w", frame.width);
+  set("h", frame.height);
+  set("_format", frame.format);
+  set("_range", HasFullRange(frame) ? 1 : 0);
+  const SampleGrid chroma = ChromaGrid(frame);
+  if (chroma.step_x > 1) set("_h_chr_pos", static_cast<int>(256 * chroma.origin_x_px));
+  if (chroma.step_y > 1) set("_v_chr_pos", static_cast<int>(256 * chroma.origin_y_px));
+}
+
+void Scale(const AVFrame& from, AVFrame& to) {
+  const std::unique_ptr<SwsContext, decltype(&sws_freeContext)> scaler(
+      Allocated(sws_alloc_context()), sws_freeContext);
+  DescribeToScaler(scaler.get(), "src", from);
+  DescribeToScaler(scaler.get(), "dst", to);
+  av_opt_set_int(scaler.get(), "sws_flags",
+                 SWS_BICUBIC | SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT | SWS_FULL_CHR_H_INP, 0);
+  if (sws_init_context(scaler.get(), nullptr, nullptr) < 0) {
+    throw Error(fmt::format("{} pixels cannot be converted to {}; choose another codec",
+                            av_get_pix_fmt_name(FormatOf(from)),
+                            av_get_pix_fmt_name(FormatOf(to))));
+  }
+  // An untagged matrix is BT.601, as it is to ffmpeg.
+  const int* matrix =
+      sws_getCoefficients(TraitsOf(FormatOf(to)).rgb ? from.colorspace : to.colorspace);
+  sws_setColorspaceDetails(scaler.get(), matrix, HasFullRange(from) ? 1 : 0, matrix,
+                           HasFullRange(to) ? 1 : 0, 0, 1 << 16, 1 << 16);
+  sws_scale(scaler.get(), from.data, from.linesize, 0, from.height, to.data, to.linesize);
+}
+
+}  // namespace
+
+Plane FieldOf(Plane plane, int parity) {
+  plane.pixels.data += parity * plane.pixels.row_bytes;
+  plane.pixels.row_bytes *= 2;
+  plane.pixels.size.height = (plane.pixels.size.height + 1 - parity) / 2;
+  plane.format.grid.origin_y_px += parity * plane.format.grid.step_y;
+  plane.format.grid.step_y *= 2;
+  return plane;
+}
+
+bool HasFullRange(const AVFrame& frame) {
+  const PixelTraits traits = TraitsOf(FormatOf(frame));
+  return traits.rgb || frame.color_range == AVCOL_RANGE_JPEG ||
+         (!traits.colour && frame.color_range != AVCOL_RANGE_MPEG);
+}
+
+SampleGrid ChromaGrid(const AVFrame& frame) {
+  // In 256ths of the way from the first luma sample that a chroma sample covers to the last.
+  int x = 0;
+  int y = 128;  // Left, the default of H.264 and HEVC.
+  avcodec_enum_to_chroma_pos(&x, &y, frame.chroma_location);
+  const PixelTraits traits = TraitsOf(FormatOf(frame));
+  const int step_x = 1 << traits.chroma_shift_x;
+  const int step_y = 1 << traits.chroma_shift_y;
+  return {step_x, step_y, (step_x - 1) * x / 256.0, (step_y - 1) * y / 256.0};
+}
+
+ImageView PlaneView(const AVFrame& frame, int index, int channels) {
+  const PixelTraits traits = TraitsOf(FormatOf(frame));
+  const bool is_chroma = index == 1 || index == 2;
+  return {reinterpret_cast<std::byte*>(frame.data[index]),
+          {AV_CEIL_RSHIFT(frame.width, is_chroma ? traits.chroma_shift_x : 0),
+           AV_CEIL_RSHIFT(frame.height, is_chroma ? traits.chroma_shift_y : 0)},
+          channels,
+          traits.depth > 8 ? SampleType::kUint16 : SampleType::kUint8,
+          frame.linesize[index]};
+}
+
+AvFrame AllocateFrame(const AVFrame& like, ImageSize size, AVPixelFormat format) {
+  AvFrame frame = NewFrame();
+  frame->format = format;
+  frame->width = size.width;
+  frame->height = size.height;
+  if (av_frame_get_buffer(frame.get(), 64) < 0 || av_frame_copy_props(frame.get(), &like) < 0) {
+    throw Error(
+        fmt::format("a {}x{} frame is too large for video; write images", size.width, size.height));
+  }
+  return frame;
+}
+
+AvFrame ConvertFrame(const AVFrame& frame, AVPixelFormat format, bool full_range) {
+  const PixelTraits before = TraitsOf(FormatOf(frame));
+  const PixelTraits after = TraitsOf(format);
+  full_range = full_range || after.rgb;
+  if (FormatOf(frame) == format && HasFullRange(frame) == full_range) {
+    return AvFrame(Allocated(av_frame_clone(&frame)));
+  }
+  AvFrame result = AllocateFrame(frame, {frame.width, frame.height}, format);
+  result->color_range = full_range ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
+  if (after.rgb) {
+    result->colorspace = AVCOL_SPC_RGB;
+  } else if (before.rgb || frame.colorspace == AVCOL_SPC_RGB) {
+    result->colorspace =
+        frame.color_primaries == AVCOL_PRI_BT2020 ? AVCOL_SPC_BT2020_NCL : AVCOL_SPC_BT709;
+    result->chroma_location = AVCHROMA_LOC_LEFT;
+  }
+  Scale(frame, *result);
+  return result;
+}
+
+Image LumaOf(const std::shared_ptr<AVFrame>& frame) {
+  const PixelTraits traits = TraitsOf(FormatOf(*frame));
+  if (!traits.rgb && IsPlainPlanar(FormatOf(*frame))) return {PlaneView(*frame, 0), frame};
+  return LumaOf(ConvertFrame(*frame, InterleavedFormat(1, traits.depth > 8), true));
+}
+
+Still StillOf(const AVFrame& frame) {
+  const PixelTraits traits = TraitsOf(FormatOf(frame));
+  const int channels = (traits.colour ? 3 : 1) + (traits.alpha ? 1 : 0);
+  const std::shared_ptr<AVFrame> pixels =
+      ConvertFrame(frame, InterleavedFormat(channels, traits.depth > 8), true);
+  const Plane plane{PlaneView(*pixels, 0, channels), {.straight_alpha = traits.alpha}};
+  Still still{.picture = {plane.pixels.size, {plane}, {pixels}}};
+  if (frame.sample_aspect_ratio.num > 0) still.pixel_aspect = av_q2d(frame.sample_aspect_ratio);
+  return still;
+}
+
+AvFrame FrameOf(const Still& still) {
+  const SampleType type = std::min(still.picture.planes.front().pixels.type, SampleType::kUint16);
+  const Picture picture = ConvertPixels(still.picture, type, Alpha::kStraight);
+  const ImageView pixels = picture.planes.front().pixels;
+  AvFrame frame = AllocateFrame(*NewFrame(), pixels.size,
+                                InterleavedFormat(pixels.channels, type == SampleType::kUint16));
+  av_image_copy_plane(frame->data[0], frame->linesize[0], pixels.Row<uint8_t>(0),
+                      static_cast<int>(pixels.row_bytes), pixels.size.width * pixels.pixel_bytes(),
+                      pixels.size.height);
+  frame->color_range = AVCOL_RANGE_JPEG;
+  frame->sample_aspect_ratio = av_d2q(still.pixel_aspect, 1000);
+  return frame;
+}
+
+}  // namespace plumbline

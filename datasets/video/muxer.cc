@@ -1,0 +1,141 @@
+#include "plumbline/datasets/video/muxer.h"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/core.h>
+
+#include "plumbline/camera/error.h"
+#include "plumbline/datasets/footage_files.h"
+
+namespace plumbline {
+namespace {
+
+auto NewMuxerContext(const Container& container) {
+  AVFormatContext* context = nullptr;
+  avformat_alloc_output_context2(&context, nullptr, container.muxer, nullptr);
+  return std::unique_ptr<AVFormatContext, decltype(&avformat_free_context)>(Allocated(context),
+                                                                            avformat_free_context);
+}
+
+AVStream& NewStream(AVFormatContext& context, const AVCodecParameters& parameters,
+                    AVRational time_base) {
+  AVStream& stream = *Allocated(avformat_new_stream(&context, nullptr));
+  if (avcodec_parameters_copy(stream.codecpar, &parameters) < 0) throw std::bad_alloc();
+  // A codec's tag belongs to the container that it came from.
+  const AVCodecTag* const* tags = context.oformat->codec_tag;
+  if (tags == nullptr || av_codec_get_id(tags, parameters.codec_tag) != parameters.codec_id) {
+    stream.codecpar->codec_tag = 0;
+  }
+  stream.time_base = time_base;
+  stream.sample_aspect_ratio = parameters.sample_aspect_ratio;
+  return stream;
+}
+
+}  // namespace
+
+Muxer::Muxer(const std::filesystem::path& file)
+    : file_(file == kStandardStream ? "standard output" : file),
+      container_(*FindContainer(file)),
+      context_(NewMuxerContext(container_)) {
+  CaptureAvLog();
+  if (file != kStandardStream) staged_.emplace(file);
+  const std::string url = staged_ ? AvFileUrl(staged_->path()) : "pipe:1";
+  Check(avio_open(&context_->pb, url.c_str(), AVIO_FLAG_WRITE));
+  output_.reset(context_->pb);
+}
+
+bool Muxer::CanHold(const AVStream& stream) const {
+  const AVCodecParameters& coded = *stream.codecpar;
+  if (container_.audio_encoder == nullptr ||
+      (coded.codec_id == AV_CODEC_ID_NONE && coded.codec_type != AVMEDIA_TYPE_ATTACHMENT))
+    return false;
+  // These muxers accept more than they can describe, or cannot be tried without video.
+  if (container_.label() == ".ts") {
+    constexpr std::array kKnown = {
+        AV_CODEC_ID_AAC,  AV_CODEC_ID_AC3,  AV_CODEC_ID_EAC3,         AV_CODEC_ID_MP2,
+        AV_CODEC_ID_MP3,  AV_CODEC_ID_OPUS, AV_CODEC_ID_DVB_SUBTITLE, AV_CODEC_ID_SMPTE_KLV,
+        AV_CODEC_ID_H264, AV_CODEC_ID_HEVC};
+    return std::ranges::find(kKnown, coded.codec_id) != kKnown.end();
+  }
+  if (container_.label() == ".mxf") {
+    return coded.sample_rate == 48'000 &&
+           (coded.codec_id == AV_CODEC_ID_PCM_S16LE || coded.codec_id == AV_CODEC_ID_PCM_S24LE);
+  }
+  if (container_.label() == ".avi") {
+    return coded.codec_id == AV_CODEC_ID_MP3 || coded.codec_id == AV_CODEC_ID_AC3 ||
+           coded.codec_id == AV_CODEC_ID_PCM_S16LE;
+  }
+  if (coded.codec_type == AVMEDIA_TYPE_DATA) {
+    return container_.is_quicktime() &&
+           coded.codec_tag == MKTAG('g', 'p', 'm', 'd');  // GoPro's sensors.
+  }
+  // For the rest, a muxer's only true answer is whether it writes a header.
+  const auto trial = NewMuxerContext(container_);
+  av_dict_copy(&NewStream(*trial, coded, stream.time_base).metadata, stream.metadata, 0);
+  Check(avio_open_dyn_buf(&trial->pb));
+  const bool accepted = avformat_write_header(trial.get(), nullptr) >= 0;
+  uint8_t* header = nullptr;
+  avio_close_dyn_buf(trial->pb, &header);
+  av_free(header);
+  TakeAvComplaint();
+  return accepted;
+}
+
+AVStream& Muxer::AddStream(const AVCodecParameters& parameters, AVRational time_base) {
+  return NewStream(*context_, parameters, time_base);
+}
+
+AVStream& Muxer::AddStream(const AVCodecContext& encoder) {
+  const AvOwner<AVCodecParameters, avcodec_parameters_free> parameters(
+      Allocated(avcodec_parameters_alloc()));
+  Check(avcodec_parameters_from_context(parameters.get(), &encoder));
+  AVStream& stream = AddStream(*parameters, encoder.time_base);
+  stream.codecpar->codec_tag = encoder.codec_tag;
+  // Apple's players refuse HEVC under FFmpeg's usual tag.
+  if (encoder.codec_id == AV_CODEC_ID_HEVC && container_.is_quicktime()) {
+    stream.codecpar->codec_tag = MKTAG('h', 'v', 'c', '1');
+  }
+  return stream;
+}
+
+void Muxer::Start() {
+  AvOptions options;
+  if (container_.is_quicktime()) {
+    // Phones name their tags in reverse-domain style, for which a file needs another kind of list.
+    const bool phone_tags =
+        av_dict_get(context_->metadata, "com.", nullptr, AV_DICT_IGNORE_SUFFIX) != nullptr;
+    options.Set("movflags", phone_tags ? "+prefer_icc+use_metadata_tags" : "+prefer_icc");
+    // The default of milliseconds would round a start time or a slice's length.
+    options.Set("movie_timescale",
+                std::to_string(std::max(1000, context_->streams[0]->time_base.den)));
+  }
+  // Audio often starts just before 0, and Matroska would delay the video to make room.
+  if (container_.label() == ".mkv" || container_.label() == ".webm") {
+    context_->avoid_negative_ts = AVFMT_AVOID_NEG_TS_DISABLED;
+  }
+  if (container_.label() == ".y4m")
+    context_->strict_std_compliance = FF_COMPLIANCE_UNOFFICIAL;  // For deep pixels.
+  Check(avformat_write_header(context_.get(), options.address()));
+}
+
+void Muxer::Write(AVPacket& packet, AVRational time_base, const AVStream& stream) {
+  av_packet_rescale_ts(&packet, time_base, stream.time_base);
+  packet.stream_index = stream.index;
+  packet.pos = -1;
+  Check(av_interleaved_write_frame(context_.get(), &packet));
+}
+
+void Muxer::Finish() {
+  Check(av_write_trailer(context_.get()));
+  Check(avio_close(output_.release()));
+  if (staged_) staged_->Commit();
+}
+
+void Muxer::Check(int status) const {
+  if (status >= 0) return;
+  throw Error(file_, fmt::format("cannot be written ({}); check the free space, or use .mkv",
+                                 AvCause(status)));
+}
+
+}  // namespace plumbline

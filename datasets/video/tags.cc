@@ -1,0 +1,160 @@
+#include "plumbline/datasets/video/tags.h"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <span>
+
+extern "C" {
+#include <libavutil/timecode.h>
+}
+#include <fmt/core.h>
+
+#include "plumbline/camera/text_file.h"
+#include "plumbline/datasets/video/slice.h"
+
+namespace plumbline {
+namespace {
+
+// By EXIF orientation, from 1: a stored pixel (x, y) is shown at (a x + c y, b x + d y).
+struct Turn {
+  int a, b, c, d;
+};
+constexpr auto kTurns = std::to_array<Turn>({{1, 0, 0, 1},
+                                             {-1, 0, 0, 1},
+                                             {-1, 0, 0, -1},
+                                             {1, 0, 0, -1},
+                                             {0, 1, 1, 0},
+                                             {0, 1, -1, 0},
+                                             {0, -1, -1, 0},
+                                             {0, -1, 1, 0}});
+using DisplayMatrix = std::array<int32_t, 9>;
+
+void SetSideData(AVStream& stream, AVPacketSideDataType type, const void* data, size_t size) {
+  std::memcpy(Allocated(av_stream_new_side_data(&stream, type, size)), data, size);
+}
+
+void CopyMetadata(const AVDictionary* from, AVDictionary** to) {
+  constexpr std::array kStale = {"encoder",     "major_brand", "minor_version", "compatible_brands",
+                                 "vendor_id",   "duration",    "bps",           "number_of_",
+                                 "_statistics_"};
+  for (const AVDictionaryEntry* tag = nullptr;
+       (tag = av_dict_get(from, "", tag, AV_DICT_IGNORE_SUFFIX)) != nullptr;) {
+    const std::string key = Lowercase(tag->key);
+    if (std::ranges::none_of(kStale, [&](const char* stale) { return key.starts_with(stale); })) {
+      av_dict_set(to, tag->key, tag->value, 0);
+    }
+  }
+}
+
+// Of the slice's first frame; empty if the source has none.
+std::string TimecodeOf(const VideoSlice& source) {
+  const AVFormatContext& file = source.reader().container();
+  std::string text = AvTag(source.reader().stream().metadata, "timecode");
+  if (text.empty()) text = AvTag(file.metadata, "timecode");
+  for (const AVStream* stream : std::span(file.streams, file.nb_streams)) {
+    if (text.empty()) text = AvTag(stream->metadata, "timecode");
+  }
+  AVTimecode start{};
+  if (text.empty() || source.range().first == 0 ||
+      av_timecode_init_from_string(&start, source.reader().frame_rate(), text.c_str(), nullptr) <
+          0) {
+    return text;
+  }
+  std::array<char, AV_TIMECODE_STR_SIZE> later{};
+  return av_timecode_make_string(&start, later.data(), source.range().first);
+}
+
+void CopyChapters(const VideoReader& source, int64_t origin_pts, AVFormatContext& file) {
+  const AVFormatContext& from = source.container();
+  for (const AVChapter* chapter : std::span(from.chapters, from.nb_chapters)) {
+    const int64_t origin = av_rescale_q(origin_pts, source.stream().time_base, chapter->time_base);
+    if (chapter->end <= origin) continue;
+    auto* copy = static_cast<AVChapter*>(Allocated(av_mallocz(sizeof(AVChapter))));
+    *copy = {chapter->id, chapter->time_base, std::max<int64_t>(chapter->start - origin, 0),
+             chapter->end - origin};
+    CopyMetadata(chapter->metadata, &copy->metadata);
+    av_dynarray_add(static_cast<void*>(&file.chapters), reinterpret_cast<int*>(&file.nb_chapters),
+                    copy);
+  }
+}
+
+}  // namespace
+
+int ExifOrientation(const AVStream& video) {
+  const uint8_t* tag = av_stream_get_side_data(&video, AV_PKT_DATA_DISPLAYMATRIX, nullptr);
+  if (tag == nullptr) return 1;
+  DisplayMatrix matrix{};
+  std::memcpy(matrix.data(), tag, sizeof(matrix));
+  const auto likeness = [&](const Turn& turn) {
+    return 1.0 * turn.a * matrix[0] + 1.0 * turn.b * matrix[1] + 1.0 * turn.c * matrix[3] +
+           1.0 * turn.d * matrix[4];
+  };
+  return 1 + static_cast<int>(std::ranges::max_element(kTurns, {}, likeness) - kTurns.begin());
+}
+
+void SetExifOrientation(int orientation, AVStream& video) {
+  if (orientation == 1) return;
+  constexpr int kOne = 1 << 16;
+  const auto [a, b, c, d] = kTurns.at(orientation - 1);
+  const DisplayMatrix matrix = {a * kOne, b * kOne, 0, c * kOne, d * kOne, 0, 0, 0, 1 << 30};
+  SetSideData(video, AV_PKT_DATA_DISPLAYMATRIX, matrix.data(), sizeof(matrix));
+}
+
+void CopyStreamTags(const AVStream& from, AVStream& to) {
+  CopyMetadata(from.metadata, &to.metadata);
+  to.disposition = from.disposition;
+  for (const AVPacketSideData& side : std::span(from.side_data, from.nb_side_data)) {
+    if (side.type != AV_PKT_DATA_DOVI_CONF && side.type != AV_PKT_DATA_CPB_PROPERTIES) {
+      SetSideData(to, side.type, side.data, side.size);
+    }
+  }
+}
+
+void CopyFileTags(const VideoSlice& source, int64_t origin_pts, AVFormatContext& file,
+                  AVStream& video, Notes& notes) {
+  const VideoReader& reader = source.reader();
+  CopyMetadata(reader.container().metadata, &file.metadata);
+  CopyStreamTags(reader.stream(), video);
+  if (const std::string timecode = TimecodeOf(source); !timecode.empty()) {
+    // Each muxer looks in one place or the other.
+    av_dict_set(&file.metadata, "timecode", timecode.c_str(), 0);
+    av_dict_set(&video.metadata, "timecode", timecode.c_str(), 0);
+  }
+  // Chapters past a slice's end would lengthen it.
+  if (!source.range().end) CopyChapters(reader, origin_pts, file);
+  if (av_stream_get_side_data(&reader.stream(), AV_PKT_DATA_DOVI_CONF, nullptr) != nullptr) {
+    notes.Add("Dolby Vision metadata cannot be re-encoded; the HDR picture under it is kept");
+  }
+}
+
+void CopyHdrTags(const AVFrame& frame, AVStream& video) {
+  for (const auto& [in_frame, in_stream] :
+       {std::pair(AV_FRAME_DATA_MASTERING_DISPLAY_METADATA, AV_PKT_DATA_MASTERING_DISPLAY_METADATA),
+        std::pair(AV_FRAME_DATA_CONTENT_LIGHT_LEVEL, AV_PKT_DATA_CONTENT_LIGHT_LEVEL)}) {
+    if (const AVFrameSideData* side = av_frame_get_side_data(&frame, in_frame)) {
+      SetSideData(video, in_stream, side->data, side->size);
+    }
+  }
+}
+
+void NoteTagsLost(const AVStream& video, const Encoding& encoding, Notes& notes) {
+  const auto note_unless = [&](Container::Feature feature, std::string_view what) {
+    if (encoding.container->Has(feature)) return;
+    notes.Add(fmt::format("{} cannot hold the {}; .mov would keep it", encoding.container->label(),
+                          what));
+  };
+  if (ExifOrientation(video) != 1) note_unless(Container::kRotation, "rotation tag");
+  if (!AvTag(video.metadata, "timecode").empty()) note_unless(Container::kTimecode, "timecode");
+  const AVCodecParameters& coded = *video.codecpar;
+  const bool in_bitstream =
+      coded.codec_id == AV_CODEC_ID_H264 || coded.codec_id == AV_CODEC_ID_HEVC;
+  if (!in_bitstream &&
+      (coded.color_primaries != AVCOL_PRI_UNSPECIFIED || coded.color_trc != AVCOL_TRC_UNSPECIFIED ||
+       (coded.color_space != AVCOL_SPC_UNSPECIFIED && coded.color_space != AVCOL_SPC_RGB &&
+        coded.codec_id != AV_CODEC_ID_MJPEG))) {
+    note_unless(Container::kColourTags, "colour tagging");
+  }
+}
+
+}  // namespace plumbline

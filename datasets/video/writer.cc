@@ -1,0 +1,84 @@
+#include "plumbline/datasets/video/writer.h"
+
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "plumbline/datasets/video/tags.h"
+
+namespace plumbline {
+namespace {
+
+FrameTiming TimingIn(const Container& container, FrameTiming timing) {
+  if (!container.Has(Container::kAnyTimes)) timing.time_base = av_inv_q(timing.frame_rate);
+  return timing;
+}
+
+int ProResProfileOf(const VideoSlice* video) {
+  const AVCodecParameters* coded = video != nullptr ? video->reader().stream().codecpar : nullptr;
+  return coded != nullptr && coded->codec_id == AV_CODEC_ID_PRORES ? coded->profile
+                                                                   : FF_PROFILE_UNKNOWN;
+}
+
+}  // namespace
+
+VideoWriter::VideoWriter(const std::filesystem::path& file, const Encoding& encoding,
+                         const AVFrame& first, const VideoHeritage& heritage, Notes& notes)
+    : notes_(notes),
+      timing_(heritage.timing),
+      muxer_(file),
+      encoder_(OpenVideoEncoder(encoding, first, TimingIn(*encoding.container, timing_),
+                                ProResProfileOf(heritage.video), muxer_.file())),
+      stream_(muxer_.AddStream(*encoder_)) {
+  stream_.avg_frame_rate = timing_.frame_rate;
+  SetExifOrientation(heritage.orientation, stream_);
+  if (heritage.video != nullptr) {
+    CopyFileTags(*heritage.video, heritage.origin_pts, muxer_.context(), stream_, notes);
+    other_streams_.emplace(heritage.video->reader(), heritage.origin_pts, muxer_, notes);
+  }
+  CopyHdrTags(first, stream_);
+  NoteTagsLost(stream_, encoding, notes);
+  muxer_.Start();
+}
+
+void VideoWriter::Write(AVFrame& frame, std::span<const AvPacket> other_packets) {
+  if (frame.width != encoder_->width || frame.height != encoder_->height) {
+    throw Error(muxer_.file(),
+                fmt::format("its frames change from {}x{} to {}x{}; give one --size",
+                            encoder_->width, encoder_->height, frame.width, frame.height));
+  }
+  for (const AvPacket& packet : other_packets) other_streams_->Write(*packet);
+  if (!muxer_.container().Has(Container::kAnyTimes)) MoveToFixedRate(frame);
+  frame.pict_type = AV_PICTURE_TYPE_NONE;  // Or the encoder would copy the source's choices.
+  frame.quality = encoder_->global_quality;
+  durations_[frame.pts] = frame.pkt_duration;
+  EncodeFrame(&frame);
+  ++frames_written_;
+}
+
+void VideoWriter::Finish() {
+  EncodeFrame(nullptr);
+  if (other_streams_) other_streams_->Finish();
+  muxer_.Finish();
+}
+
+void VideoWriter::EncodeFrame(const AVFrame* frame) {
+  Encode(*encoder_, frame, muxer_.file(), [&](AVPacket& packet) {
+    if (const auto duration = durations_.extract(packet.pts)) packet.duration = duration.mapped();
+    muxer_.Write(packet, encoder_->time_base, stream_);
+  });
+}
+
+void VideoWriter::MoveToFixedRate(AVFrame& frame) {
+  if (frames_written_ == 0) first_pts_ = frame.pts;
+  const double step =
+      (frame.pts - first_pts_) * av_q2d(timing_.time_base) * av_q2d(timing_.frame_rate);
+  if (std::abs(step - frames_written_) > 0.25) {
+    notes_.Add(fmt::format("{} cannot hold uneven frame times; .mov or .mkv would keep them",
+                           muxer_.container().label()));
+  }
+  frame.pts = frames_written_;
+  frame.pkt_duration = 1;
+}
+
+}  // namespace plumbline
