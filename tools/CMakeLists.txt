@@ -3,6 +3,7 @@ find_package(CLI11 2.1 REQUIRED)
 plumbline_library(tools
   command.cc
   footage_options.cc
+  lens_filter.cc
   progress.cc
   warp_options.cc
 
@@ -14,6 +15,7 @@ plumbline_library(tools
   overlay.cc
   profile_command.cc
   profile_summary.cc
+  warp_command.cc
 )
 target_link_libraries(plumbline_tools
   PUBLIC plumbline::camera fmt::fmt

@@ -8,5 +8,6 @@ namespace plumbline {
 void AddBoardCommand(const Command& program);
 void AddDetectCommand(const Command& program);
 void AddProfileCommand(const Command& program);
+void AddWarpCommands(const Command& program);  // undistort and distort.
 
 }  // namespace plumbline

@@ -1,0 +1,294 @@
+"""Stills go through undistort and come out whole, as exiftool and oiiotool see them."""
+import json
+import pathlib
+import re
+import shutil
+import struct
+
+import cv2
+import numpy as np
+import pytest
+
+from footage_tools import (HEIGHT, SIZE, WIDTH, exif, ffmpeg, in_folder_with_lenses,  # noqa: F401
+                           oiiotool, pattern, psnr, run, stream, write_profile)
+
+CAMERA_TAGS = {"IFD0:Make": "Acme", "IFD0:Model": "One", "IFD0:Orientation": 6,
+               "ExifIFD:FocalLength": 4.2, "ExifIFD:LensModel": "Wide",
+               "ExifIFD:DateTimeOriginal": "2020:01:02 03:04:05", "GPS:GPSLatitude": 48.5,
+               "XMP-dc:Title": "Café"}
+
+
+def undistort(plumbline, source, output, *options, lens="ideal.json", **keywords):
+    return plumbline("undistort", source, "-p", lens, "-o", output, *options, **keywords)
+
+
+def picture(channels=3, dtype=np.uint8, width=WIDTH, height=HEIGHT):
+    """Smooth, and unlike itself when turned or mirrored."""
+    noise = cv2.GaussianBlur(np.random.default_rng(1).random((height, width, channels)), (0, 0), 5)
+    return (np.iinfo(dtype).max * (noise - noise.min()) / np.ptp(noise)).astype(dtype)
+
+
+def read(file):
+    return cv2.imread(str(file), cv2.IMREAD_UNCHANGED).astype(float)
+
+
+def names(folder):
+    return sorted(path.name for path in pathlib.Path(folder).iterdir())
+
+
+def tag_as_camera(file):
+    run("exiftool", "-overwrite_original", "-n", *(f"-{k}={v}" for k, v in CAMERA_TAGS.items()), file)
+
+
+def icc_profile(size):
+    """A bare but valid display profile."""
+    header = struct.pack(">I4xI12s12x4s28x3I", size, 0x02100000, b"mntrRGB XYZ ", b"acsp",
+                         0xF6D6, 0x10000, 0xD32D)
+    return header.ljust(132, b"\0") + np.random.default_rng(2).bytes(size - 132)
+
+
+def against_opencv(file, source, k1=-0.25):
+    height, width = source.shape[:2]
+    camera = np.array([[0.8 * width, 0, (width - 1) / 2], [0, 0.8 * width, (height - 1) / 2],
+                       [0, 0, 1]])
+    return np.abs(read(file) - cv2.undistort(source, camera, np.array([k1, 0, 0, 0]))).mean()
+
+
+@pytest.mark.parametrize("name, channels, depth", [
+    ("a.png", 3, "uint8"), ("a.png", 4, "uint16"), ("a.png", 2, "uint8"), ("a.pgm", 1, "uint8"),
+    ("a.ppm", 3, "uint8"), ("a.bmp", 3, "uint8"), ("a.TIF", 4, "uint16"), ("a.tif", 5, "float"),
+    ("a.exr", 4, "half"), ("a.exr", 1, "float"), ("a.dpx", 3, "uint10")])
+def test_ideal_lens_keeps_every_bit(plumbline, name, channels, depth):
+    oiiotool(f"--pattern noise:type=uniform:min=0:max=1 {SIZE} {channels} -d {depth} -o {name}")
+    assert undistort(plumbline, name, "out").stderr == ""
+    before, after = re.findall(r" : +(\d+ x .*)\n +(SHA-1: \w+)",
+                               oiiotool(f"--no-autopremult --info --hash {name} out/{name}"))
+    assert after == before
+
+
+@pytest.mark.parametrize("white", [4095, 65535])
+def test_deep_pgm_keeps_its_values(plumbline, tmp_path, white):
+    samples = (np.arange(WIDTH * HEIGHT) * 7 % (white + 1)).astype(">u2").tobytes()
+    (tmp_path / "in.pgm").write_bytes(b"P5\n%d %d\n%d\n" % (WIDTH, HEIGHT, white) + samples)
+    undistort(plumbline, "in.pgm", "out.pgm")
+    assert (tmp_path / "out.pgm").read_bytes() == (tmp_path / "in.pgm").read_bytes()
+
+
+@pytest.mark.parametrize("pixels", ["pal8", "monob"])
+def test_png_with_few_colours_is_expanded_and_keeps_its_chunks(plumbline, pixels):
+    ffmpeg(f"{pattern(1)} -pix_fmt {pixels} -vf setsar=2 -flags +ildct in.png")
+    run("exiftool", "-Gamma=1.8", "-PNG:Author=Ada", "in.png")
+    undistort(plumbline, "in.png", "out.png")
+    assert (cv2.imread("out.png") == cv2.imread("in.png")).all()
+    tags = exif("out.png")
+    assert (tags["PNG:Author"], tags["PNG:Gamma"]) == ("Ada", 1.8)
+    assert stream("out.png")["sample_aspect_ratio"] == stream("in.png")["sample_aspect_ratio"]
+
+
+def test_undistort_agrees_with_opencv_and_distort_undoes_it(plumbline):
+    cv2.imwrite("in.png", picture())
+    undistort(plumbline, "in.png", "same.png", "--framing", "same", "--interpolation", "linear",
+              lens="barrel.json")
+    assert against_opencv("same.png", picture()) < 0.5
+    undistort(plumbline, "in.png", "flat.png", "--output-profile", "flat.json", lens="barrel.json")
+    summary = json.loads(
+        plumbline("distort", "flat.png", "-p", "barrel.json", "-o", "back.png", "--json").stdout)
+    assert psnr(read("back.png")[12:-12, 20:-20], picture()[12:-12, 20:-20]) > 48
+    lens = json.loads(pathlib.Path("flat.json").read_text())["lens"]
+    assert summary["frames"] == 1 and summary["ideal_camera"]["fx"] == pytest.approx(lens["fx"])
+
+
+@pytest.mark.parametrize("pixels", ["yuvj420p", "yuvj422p", "yuvj444p"])
+def test_jpeg_of_odd_size_is_warped_in_its_own_planes(plumbline, tmp_path, pixels):
+    cv2.imwrite("in.png", picture(width=163, height=99))
+    ffmpeg(f"-i in.png -pix_fmt {pixels} -q 1 -qmin 1 in.jpg")
+    write_profile(tmp_path / "odd.json", 163, 99, k1=-0.25)
+    undistort(plumbline, "in.jpg", "out.jpg", "--framing", "same", "--quality", 100, lens="odd.json")
+    assert against_opencv("out.jpg", cv2.imread("in.jpg")) < 1.2
+    assert stream("out.jpg")["pix_fmt"] == pixels
+
+
+@pytest.mark.parametrize("source, output", [
+    ("in.jpg", "out.jpg"), ("in.jpg", "out.png"), ("in.jpg", "out.tif"), ("in.png", "out.png"),
+    ("in.tif", "out.tif"), ("in.tif", "out.jpg")])
+def test_exif_and_icc_are_kept_and_pixels_are_not_turned(plumbline, tmp_path, source, output):
+    cv2.imwrite(source, picture())
+    cv2.imwrite("small.jpg", picture()[:16, :16])
+    (tmp_path / "display.icc").write_bytes(icc_profile(70000))
+    tag_as_camera(source)
+    run("exiftool", "-icc_profile<=display.icc", "-m", source,
+        *["-ThumbnailImage<=small.jpg"] * source.endswith("jpg"))
+    assert ("IFD1:ThumbnailImage" in exif(source)) == source.endswith("jpg")
+    assert undistort(plumbline, source, output).stderr == ""
+    tags = exif(output)
+    assert {key: tags.get(key) for key in CAMERA_TAGS} == CAMERA_TAGS
+    assert not [key for key in tags if "Thumbnail" in key]
+    assert run("exiftool", "-b", "-icc_profile", output).stdout == icc_profile(70000)
+    run("exiftool", "-Orientation=", output)  # OpenCV would turn a TIFF.
+    assert psnr(read(output), picture()) > 35
+
+
+def test_a_real_phone_photo_keeps_every_tag(plumbline, tmp_path, shared):
+    source = shared / "data/real/phone-iphone/IMG_7770.JPG"
+    before = exif(source)
+    write_profile(tmp_path / "phone.json", before["File:ImageWidth"], before["File:ImageHeight"])
+    undistort(plumbline, source, "out.jpg", lens="phone.json")
+    after = exif("out.jpg")
+    kept = [key for key in before if re.match("IFD0|ExifIFD|Apple|ICC|XMP-(?!x:)", key)]
+    assert len(kept) > 30
+    assert [key for key in kept if after.get(key) != before[key]] in ([], ["IFD0:YCbCrPositioning"])
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_turned_heic_is_read_as_stored(plumbline, orientation):
+    cv2.imwrite("in.jpg", picture())
+    tag_as_camera("in.jpg")
+    run("exiftool", "-n", f"-Orientation={orientation}", "in.jpg")
+    run("heif-enc", "-q", "90", "-p", "preset=ultrafast", "-o", "in.heic", "in.jpg")
+    undistort(plumbline, "in.heic", "out.png")
+    assert psnr(read("out.png"), picture()) > 30
+    tags = exif("out.png")
+    assert (tags["IFD0:Orientation"], tags["IFD0:Make"]) == (orientation, "Acme")
+
+
+def test_heic_keeps_its_depth_and_becomes_tiff(plumbline, tmp_path):
+    ramp = np.linspace(0, 65535, 161 * 97).reshape(97, 161, 1).repeat(3, 2).astype(np.uint16)
+    cv2.imwrite("in.png", ramp)
+    run("heif-enc", "-L", "-b", "10", "-p", "preset=ultrafast", "-o", "IMG.HEIC", "in.png")
+    write_profile(tmp_path / "odd.json", 161, 97)
+    assert ".heic cannot be written" in undistort(plumbline, "IMG.HEIC", "out", lens="odd.json").stderr
+    assert np.abs(read("out/IMG.tif") - ramp).max() < 130
+    assert len(np.unique(read("out/IMG.tif"))) > 1000
+    assert ".tif" in plumbline.fails("undistort", "IMG.HEIC", "-p", "odd.json", "-o", "a.heic")
+
+
+def write_dng(path, mosaic):
+    height, width = mosaic.shape
+    short, long, byte, text = (3, "H"), (4, "I"), (1, "B"), (2, "B")
+    tags = {256: (long, [width]), 257: (long, [height]), 258: (short, [16]), 259: (short, [1]),
+            262: (short, [32803]), 271: (text, b"Acm\0"), 272: (text, b"One\0"), 273: (long, [8]),
+            274: (short, [6]), 277: (short, [1]), 278: (long, [height]),
+            279: (long, [mosaic.nbytes]), 33421: (short, [2, 2]), 33422: (byte, [0, 1, 1, 2]),
+            50706: (byte, [1, 4, 0, 0])}
+    entries = b"".join(struct.pack(f"<HHI{len(values)}{code}", tag, kind, len(values), *values)
+                       .ljust(12, b"\0") for tag, ((kind, code), values) in tags.items())
+    path.write_bytes(b"II*\0" + struct.pack("<I", 8 + mosaic.nbytes) + mosaic.tobytes()
+                     + struct.pack("<H", len(tags)) + entries + bytes(4))
+
+
+def test_turned_dng_is_read_as_stored(plumbline, tmp_path):
+    write_dng(tmp_path / "in.dng", picture(1, np.uint16) // 4)
+    undistort(plumbline, "in.dng", "out.png")
+    assert read("out.png").max() > 255
+    assert np.corrcoef(read("out.png")[..., 1].ravel(), picture(1).ravel())[0, 1] > 0.95
+    tags = exif("out.png")
+    assert (tags["IFD0:Orientation"], tags["IFD0:Make"]) == (6, "Acm")
+    assert "IFD0:DNGVersion" not in tags
+
+
+def test_exr_keeps_layers_parts_windows_and_attributes(plumbline):
+    noise = "--pattern noise:type=uniform:min=0:max=4"
+    oiiotool(f"{noise} 180x116-5+0 8 --chnames R,G,B,A,Z,n.x,n.y,n.z --fullsize {SIZE}+5+10 "
+             "--attrib oiio:subimagename beauty --attrib shot sh010 "
+             f"{noise} 40x30+20+30 1 --chnames mask --fullsize {SIZE}+5+10 "
+             "--attrib oiio:subimagename matte --siappend -d half -d Z=float -o in.exr")
+
+    def described(file, *options):
+        return re.sub(r"\w+\.exr", "", oiiotool(f"--info -v -a {' '.join(options)} {file}"))
+    assert undistort(plumbline, "in.exr", "ok.exr").stderr == ""
+    assert described("ok.exr", "--hash") == described("in.exr", "--hash")
+    undistort(plumbline, "in.exr", "ok.exr", lens="barrel.json")
+    assert "180 x  116, 8 channel" in described("ok.exr") and "sh010" in described("ok.exr")
+    assert "first layer" in undistort(plumbline, "in.exr", "out.png").stderr
+    assert read("out.png").shape == (HEIGHT, WIDTH, 4)
+
+
+@pytest.mark.parametrize("framing", ["same", "crop"])
+def test_exr_windows_are_warped_as_part_of_the_frame(plumbline, framing):
+    cv2.imwrite("big.png", picture(width=WIDTH + 40, height=HEIGHT + 40))
+    oiiotool(f"big.png --origin -20-20 --fullsize {SIZE}+0+0 -d float -o over.exr "
+             "--croptofull -o full.exr --crop 40x30+10+10 -o box.exr --croptofull -o padded.exr")
+    for name in ("over", "full", "box", "padded"):
+        undistort(plumbline, f"{name}.exr", "out", "--framing", framing, lens="barrel.json")
+    middle = "--crop 150x86+5+5"
+    oiiotool(f"out/over.exr {middle} out/full.exr {middle} --fail 2e-3 --warn 1 --diff")
+    oiiotool("out/box.exr --croptofull out/padded.exr --diff")
+    assert int(re.search(r": +(\d+) x", oiiotool("--info out/box.exr"))[1]) < 60
+
+
+def test_alpha_changes_kind_with_the_format(plumbline):
+    cv2.imwrite("in.png", np.full((HEIGHT, WIDTH, 4), (200, 200, 200, 51), np.uint8))
+    undistort(plumbline, "in.png", "out.exr")
+    assert re.search(r"Avg: 0\.15[67]\d* \S+ \S+ 0\.(19|20)", oiiotool("--stats out.exr"))
+    assert "16-bit" in undistort(plumbline, "out.exr", "back.png").stderr
+    assert read("back.png")[9, 9] / 257 == pytest.approx([200, 200, 200, 51], abs=0.3)
+    assert "alpha" in undistort(plumbline, "in.png", "out.jpg").stderr
+    assert read("out.jpg")[9, 9] == pytest.approx([40] * 3, abs=1)
+
+
+def test_folder_with_junk_and_odd_names(plumbline, tmp_path):
+    folder = tmp_path / "mes photos d'été"
+    folder.mkdir()
+    cv2.imwrite("a.jpg", picture())
+    cv2.imwrite("a.png", picture())
+    shutil.copy("a.jpg", folder / "IMG 1 é.JPG")
+    shutil.copy("a.png", folder / "really png?.jpg")
+    for junk in ("Thumbs.db", "._IMG_1.jpg", "camera.yml", ".DS_Store"):
+        (folder / junk).write_text("junk")
+    assert undistort(plumbline, folder, "new/out").stderr == ""
+    assert names("new/out") == ["IMG 1 é.JPG", "really png?.jpg"]
+    undistort(plumbline, folder, "tiffs", "--format", "tif", "--frames", "1:")
+    assert names("tiffs") == ["really png?.tif"]
+
+
+def test_bad_files_are_named_and_the_rest_are_done(plumbline, tmp_path):
+    (tmp_path / "in").mkdir()
+    cv2.imwrite("in/good.jpg", picture())
+    cv2.imwrite("in/larger.jpg", picture(width=WIDTH + 1, height=HEIGHT + 1))
+    (tmp_path / "in/empty.jpg").touch()
+    lines = undistort(plumbline, "in", "out", status=1).stderr.splitlines()
+    assert names("out") == ["good.jpg"] and len(lines) == 3
+    assert "empty.jpg" in lines[0] and "larger.jpg" in lines[1] and "161x97" in lines[1]
+
+
+@pytest.mark.parametrize("extension", ["jpg", "png", "tif", "pgm", "exr", "dpx", "bmp", "heic"])
+def test_truncated_or_foreign_image_is_refused(plumbline, tmp_path, extension):
+    cv2.imwrite("whole.png", picture(1 if extension == "pgm" else 3))
+    file = tmp_path / f"in.{extension}"
+    if extension == "heic":
+        run("heif-enc", "-p", "preset=ultrafast", "-o", file, "whole.png")
+    else:
+        oiiotool(f"whole.png -o {file.name}")
+    for contents in (file.read_bytes()[:file.stat().st_size * 3 // 4], b"Not a picture.\n" * 300):
+        file.write_bytes(contents)
+        assert file.name in plumbline.fails("undistort", file, "-p", "ideal.json", "-o", "new/out")
+
+
+def test_no_output_replaces_an_input_or_another_output(plumbline, tmp_path):
+    (tmp_path / "in").mkdir()
+    (tmp_path / "link").symlink_to("in")
+    for name in ("a.png", "a.jpg"):
+        cv2.imwrite(f"in/{name}", picture())
+    for cause, arguments in {
+        "also an input": "in -o link",
+        "is also an input": "in/a.png -o in/../in/a.png",
+        "from both in/a.jpg and in/a.png": "in -o out --format tif",
+        "one image for many frames": "in -o out.png",
+        "never lossless": "in -o out --lossless",
+        "go with video": "in -o out --crf 10",
+        "cannot be made a folder": "in -o ideal.json/out",
+    }.items():
+        assert cause in plumbline.fails("undistort", "-p", "ideal.json", *arguments.split())
+
+
+def test_numbered_sequence_keeps_its_numbers(plumbline):
+    ffmpeg(f"{pattern(5)} -pix_fmt gbrp10le -start_number 998 plate.%04d.dpx")
+    shutil.copy("plate.0998.dpx", "plate.998.dpx")
+    for frames in (":1000", "1000:"):
+        undistort(plumbline, "plate.####.dpx", "out/flat.####.dpx", "--frames", frames)
+    assert names("out") == [f"flat.{number:04}.dpx" for number in range(998, 1003)]
+    oiiotool("plate.1001.dpx out/flat.1001.dpx --diff")
+    assert "998 to 1002" in plumbline.fails(
+        "undistort", "plate.####.dpx", "-p", "ideal.json", "-o", "out", "--frames", "0:5")
+    undistort(plumbline, "plate.####.dpx", "out.mov", "--fps", 23.976, "--codec", "prores")
+    assert (stream("out.mov")["nb_frames"], stream("out.mov")["r_frame_rate"]) == ("5", "24000/1001")

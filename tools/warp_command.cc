@@ -1,0 +1,174 @@
+#include <cstdio>
+#include <regex>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "plumbline/camera/error.h"
+#include "plumbline/datasets/conversion.h"
+#include "plumbline/tools/commands.h"
+#include "plumbline/tools/footage_options.h"
+#include "plumbline/tools/lens_filter.h"
+#include "plumbline/tools/progress.h"
+
+namespace plumbline {
+namespace {
+
+struct WarpCommandOptions {
+  LensOptions lens;
+  Conversion conversion;
+  bool json = false;
+};
+
+FrameRange ParseFrameRange(const std::string& text) {
+  std::smatch match;
+  if (text.size() < 32 && std::regex_match(text, match, std::regex(R"((\d{0,9}):(\d{0,9}))"))) {
+    FrameRange range;
+    if (match.length(1) > 0) range.first = std::stoi(match[1]);
+    if (match.length(2) > 0) range.end = std::stoi(match[2]);
+    if (range.Holds(range.first)) return range;
+  }
+  throw UsageError("A:B, from frame A up to but not including a later frame B");
+}
+
+void AddWholeNumber(const Command& command, const std::string& name, std::optional<int>& target,
+                    int lowest, int highest, const std::string& help) {
+  const auto parse = [&target, lowest, highest](const std::string& text) {
+    const bool digits = !text.empty() && text.size() <= 9 &&
+                        text.find_first_not_of("0123456789") == std::string::npos;
+    if (digits) target = std::stoi(text);
+    if (!digits || target < lowest || target > highest) {
+      throw UsageError(fmt::format("a whole number from {} to {}", lowest, highest));
+    }
+  };
+  command.Parsed(name, "N", parse, help);
+}
+
+void AddEncodingOptions(const Command& command, EncodingOptions& options) {
+  command.Choice("--codec", options.codec,
+                 "Video codec (default: one that keeps the input's pixels)");
+  const auto crf =
+      command.Number("--crf", options.crf, 0, 51, "Video quality; lower is better (default: 16)");
+  command.Flag("--lossless", options.lossless, "Encode video without loss").Excludes(crf);
+  static constexpr std::array<std::string_view, 9> kPresets = {
+      "ultrafast", "superfast", "veryfast", "faster",  "fast",
+      "medium",    "slow",      "slower",   "veryslow"};
+  command.Choice(
+      "--preset", kPresets, [&options](size_t index) { options.preset = kPresets.at(index); },
+      "Effort for H.264 (default: veryfast) and HEVC (superfast)");
+  AddWholeNumber(command, "--quality", options.jpeg_quality, 1, 100,
+                 "JPEG quality, 1 to 100 (default: 95)");
+}
+
+void AddOutputOptions(const Command& command, Conversion& conversion) {
+  command.Parsed(
+      "--frames", "A:B",
+      [&](const std::string& text) { conversion.frames = ParseFrameRange(text); },
+      "Only frames A to B-1, from 0 or by a sequence's own numbers");
+  AddWholeNumber(command, "--start-number", conversion.start_number, 0, 100'000'000,
+                 "The first frame's number in an output sequence");
+  const auto set_format = [&](const std::string& text) {
+    if (text.empty() || text.find_first_of("/\\") != std::string::npos)
+      throw UsageError("an extension, such as tif");
+    conversion.folder_format = text;
+  };
+  command.Parsed("--format", "EXT", set_format,
+                 "Extension for the files in an output folder (default: as each input)");
+  AddEncodingOptions(command, conversion.encoding);
+}
+
+std::string SummaryOfWarp(const WarpCommandOptions& options, const PlannedWarp& plan,
+                          const ConversionReport& report) {
+  const ImageSize size = plan.warp.output_size();
+  const std::string output = options.conversion.output.string();
+  if (options.json) {
+    nlohmann::ordered_json summary = {{"output", output},
+                                      {"frames", report.frames},
+                                      {"width", size.width},
+                                      {"height", size.height},
+                                      {"encodings", report.encodings}};
+    summary.update(SummariseAsJson(plan));
+    summary["notes"] = report.notes;
+    summary["failures"] = report.failures;
+    return summary.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
+  }
+  return Summarise(plan) +
+         fmt::format("Wrote          {}: {} frame{}, {}x{}{}{}\n", Printable(output), report.frames,
+                     report.frames == 1 ? "" : "s", size.width, size.height,
+                     report.encodings.empty() ? "" : ", ", fmt::join(report.encodings, ", "));
+}
+
+void WarpFootage(WarpCommandOptions options) {
+  Conversion& conversion = options.conversion;
+  const LensFilter filter(options.lens);
+  conversion.other_files = {options.lens.profile};
+  std::vector<std::filesystem::path> other_files = FootageFiles(conversion.inputs);
+  other_files.push_back(conversion.footage.timestamps);
+  OutputProfile output_profile(options.lens, other_files);
+  if (!options.lens.output_profile.empty())
+    conversion.other_files.push_back(options.lens.output_profile);
+
+  std::optional<ProgressBar> bar;
+  const char* const label =
+      options.lens.warp.direction == Direction::kUndistort ? "Undistorting" : "Distorting";
+  ConversionReport report =
+      ConvertFootage(conversion, filter,
+                     {.start = [&](std::optional<int> frames) { bar.emplace(label, frames); },
+                      .advance = [&] { bar->Advance(); }});
+  bar.reset();
+
+  if (filter.plan_count() > 1)
+    report.notes.emplace_back(
+        "the frames come in several sizes; the summary and any --output-profile are for the "
+        "largest");
+  output_profile.Commit(filter.plan());
+  fmt::print(conversion.output == kStandardStream ? stderr : stdout, "{}",
+             SummaryOfWarp(options, filter.plan(), report));
+  for (const std::string& note : report.notes)
+    fmt::print(stderr, "Note           {}\n", Printable(note));
+  for (const std::string& failure : report.failures)
+    fmt::print(stderr, "Left out       {}\n", Printable(failure));
+  if (!report.failures.empty()) {
+    throw Error(
+        fmt::format("{} of the files could not be done; the others were", report.failures.size()));
+  }
+}
+
+void AddWarpCommand(const Command& command, Direction direction) {
+  const auto options = std::make_shared<WarpCommandOptions>();
+  options->lens.warp.direction = direction;
+  command
+      .Paths("input", options->conversion.inputs,
+             "Videos, images, folders, a sequence (plate.####.exr), or - for Y4M")
+      .Required();
+  command
+      .Path("-o,--output", options->conversion.output,
+            "A video, an image, a folder, a sequence, or - for Y4M")
+      .Required();
+  AddWarpOptions(command, options->lens);
+  AddOutputOptions(command, options->conversion);
+  AddFootageOptions(command, options->conversion.footage);
+  command.Flag("--json", options->json, "Print the summary as JSON");
+  command.Run([options] { WarpFootage(*options); });
+}
+
+}  // namespace
+
+void AddWarpCommands(const Command& program) {
+  AddWarpCommand(
+      program.Subcommand(
+          "undistort", "Remove a lens's distortion from video or images",
+          "  plumbline undistort clip.mp4 -p lens.json -o straight.mp4\n"
+          "  plumbline undistort photos -p lens.json -o straight --framing all\n"
+          "  plumbline undistort plate.####.exr -p lens.json -o flat.####.exr --frames 1001:1051\n"
+          "  ffmpeg -i in.mov -f yuv4mpegpipe - | plumbline undistort - -p lens.json -o - | ffplay "
+          "-"),
+      Direction::kUndistort);
+  AddWarpCommand(
+      program.Subcommand("distort", "Give ideal pictures a lens's distortion",
+                         "  plumbline distort comp.####.exr -p lens.json -o final.####.exr\n"
+                         "  plumbline distort game.mp4 -p lens.json --fov 100 -o look.mp4"),
+      Direction::kDistort);
+}
+
+}  // namespace plumbline
