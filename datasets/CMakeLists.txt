@@ -27,6 +27,7 @@ plumbline_library(datasets
   stills/oiio_loader.cc
   stills/photo_tags.cc
   stills/png.cc
+  stills/pnm.cc
   stills/still.cc
   stills/windows.cc
 

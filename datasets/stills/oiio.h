@@ -8,8 +8,8 @@
 
 namespace plumbline {
 
-// Every still format but JPEG, PNG and HEIF. OpenImageIO brings in some 250 libraries, which would
-// add 0.2 s to every command, so this lives in a module that is loaded on first use.
+// Every still format but JPEG, PNG, PNM and HEIF. OpenImageIO brings in some 250 libraries, which
+// would add 0.2 s to every command, so this lives in a module that is loaded on first use.
 class OiioCodec {
  public:
   virtual ~OiioCodec() = default;

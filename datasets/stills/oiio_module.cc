@@ -90,8 +90,7 @@ bool ReadPart(OIIO::ImageInput& input, int part, const ImageSpec& spec, Picture&
 
 void ReadAttributes(const ImageSpec& spec, Still& still) {
   still.picture.size = {spec.full_width, spec.full_height};
-  // Some readers state it as a float.
-  still.bits = static_cast<int>(spec.get_float_attribute(kBits));
+
   still.orientation = std::clamp(spec.get_int_attribute("Orientation", 1), 1, 8);
   if (const float aspect = spec.get_float_attribute("PixelAspectRatio", 1); aspect > 0) {
     still.pixel_aspect = aspect;

@@ -3,7 +3,6 @@
 #include <array>
 #include <cerrno>
 #include <fstream>
-#include <span>
 #include <system_error>
 
 #include <fmt/core.h>
@@ -15,6 +14,7 @@
 #include "plumbline/datasets/stills/jpeg.h"
 #include "plumbline/datasets/stills/oiio.h"
 #include "plumbline/datasets/stills/png.h"
+#include "plumbline/datasets/stills/pnm.h"
 #include "plumbline/datasets/stills/windows.h"
 
 namespace plumbline {
@@ -53,29 +53,6 @@ std::string OiioFormat(const std::filesystem::path& file, std::string_view start
     throw Error(file, "not a readable image, whatever its name says; check that it is complete");
   }
   return ExtensionOf(file).substr(1);
-}
-
-// OpenImageIO 2.4 garbles 16-bit ones.
-std::string EncodePnm(const Still& still) {
-  const ImageView pixels = still.picture.planes.front().pixels;
-  const bool deep = pixels.type == SampleType::kUint16;
-  const uint32_t white =
-      deep ? (1 << (still.bits > 8 && still.bits < 16 ? still.bits : 16)) - 1 : 255;
-  std::string bytes = fmt::format("P{}\n{} {}\n{}\n", pixels.channels == 1 ? 5 : 6,
-                                  pixels.size.width, pixels.size.height, white);
-  const size_t row_samples = static_cast<size_t>(pixels.size.width) * pixels.channels;
-  for (int y = 0; y < pixels.size.height; ++y) {
-    if (!deep) {
-      bytes.append(pixels.Row<char>(y), row_samples);
-      continue;
-    }
-    for (const uint16_t sample : std::span(pixels.Row<uint16_t>(y), row_samples)) {
-      const uint32_t value = (sample * white + 32767) / 65535;
-      bytes += static_cast<char>(value >> 8);
-      bytes += static_cast<char>(value);
-    }
-  }
-  return bytes;
 }
 
 void FitToFormat(Still& still, const StillFormat& format, Notes& notes) {
@@ -118,6 +95,8 @@ Still ReadStill(const std::filesystem::path& file, JpegLayout layout) {
     const std::string bytes = ReadBytes(file, kWholeFile);
     still = IsJpeg(start) ? DecodeJpeg(bytes, file, layout) : DecodePng(bytes, file);
     still.tags = PhotoTags::OfBytes(bytes);
+  } else if (IsBinaryPnm(start)) {
+    return DecodePnm(ReadBytes(file, kWholeFile), file);
   } else if (IsHeif(start)) {
     return DecodeHeif(ReadBytes(file, kWholeFile), file);
   } else {

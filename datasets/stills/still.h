@@ -23,13 +23,14 @@ struct PngChunks;
 struct Still {
   Picture picture;
   bool is_ycbcr = false;
-  int bits = 0;         // How many the file had, where its samples were stretched to fill 16.
+
   int orientation = 1;  // As in EXIF.
   double pixel_aspect = 1;
   std::string icc_profile;
   PhotoTags tags;
   std::shared_ptr<const OiioHeader> header;
   std::shared_ptr<const PngChunks> png_chunks;
+  int pnm_white = 65535;  // The largest sample, before they were stretched to fill their type.
   std::vector<std::string> unread;  // Notes on what the file holds and this does not.
 };
 
