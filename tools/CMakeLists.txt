@@ -31,3 +31,7 @@ add_executable(plumbline main.cc)
 target_link_libraries(plumbline PRIVATE plumbline::tools)
 set_target_properties(plumbline PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 plumbline_warnings(plumbline)
+
+if(PLUMBLINE_BENCHMARKS)
+  add_subdirectory(benchmarks)
+endif()

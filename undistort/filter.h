@@ -15,9 +15,9 @@ constexpr int FilterRadius(Interpolation interpolation) {
 }
 
 // Where a step of one output sample covers `shrink` source samples, a filter stretched as much
-// removes what would alias. The stretch eases in between 1.4 and 1.6, so that no seam shows.
-inline constexpr float kStretchOnset = 1.4F;
-inline constexpr float kStretchRamp = 3;
+// removes what would alias. The stretch eases in between 1.5 and 1.67, so that no seam shows.
+inline constexpr float kStretchOnset = 1.5F;
+inline constexpr float kStretchRamp = 4;
 inline constexpr float kMaxStretch = 32;
 
 constexpr float Stretch(Interpolation interpolation, float shrink) {

@@ -142,7 +142,7 @@ class TileMaker {
     const Eigen::Array2d low = centre - reach;
     const Eigen::Array2d high = centre + reach;
     if ((low > visible_.high || high < visible_.low).any()) return Tile{.area = area};
-    constexpr double kMaxReach = 4096;  // Single precision holds this to 0.001.
+    constexpr double kMaxReach = 2048;  // Kernels hold positions in floats, and in 16-bit integers.
     if (!(patch.error * step_.maxCoeff() <= Mesh::kTolerancePx && (reach < kMaxReach).all())) {
       return std::nullopt;
     }

@@ -17,10 +17,10 @@ struct Depth {
   int max;
   double tolerance;
 };
-// The positions are known to about 3e-5 px, which on noise is as much of the range.
+// Positions read back to 1e-4 px along each axis, and on noise each moves a value by as much.
 constexpr std::array kDepths = {
     Depth{SampleType::kUint8, 255, 0.6}, Depth{SampleType::kUint16, 1023, 0.6},
-    Depth{SampleType::kUint16, 65535, 6}, Depth{SampleType::kFloat, 1, 1e-4}};
+    Depth{SampleType::kUint16, 65535, 65535 * 2e-4}, Depth{SampleType::kFloat, 1, 2e-4}};
 
 double WorstFilterError(ConstImageView source, ConstImageView output, ConstImageView positions,
                         Interpolation interpolation, const PlaneFormat& format,
@@ -44,7 +44,7 @@ double WorstFilterError(ConstImageView source, ConstImageView output, ConstImage
 }
 
 TEST_P(EveryBackEnd, FiltersEveryFormatExactly) {
-  // Wide enough for tiles that are wholly inside the picture, and never shrunk 1.4 times.
+  // Wide enough for tiles that are wholly inside the picture, and never shrunk 1.5 times.
   const Profile profile{{275, 71},
                         Lens({300, 300, 135.2, 33.9}, BrownConrady{{-0.25, 0, 0, 0.02}})};
   for (const auto& [type, max, tolerance] : kDepths) {

@@ -7,8 +7,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace plumbline::HWY_NAMESPACE {
 
-HWY_INLINE Floats Splat(float value) { return hn::Set(kF32, value); }
-
 // c0 + c1 t + c2 t^2...
 template <class... Higher>
 HWY_INLINE Floats Horner(Floats t, float c0, Higher... higher) {
@@ -67,9 +65,8 @@ class RowFilter {
   HWY_INLINE explicit RowFilter(const Floats* weights) {
     Unroll<kInPairs ? kTaps / 2 : kTaps>([&](auto i) PLUMBLINE_INLINE {
       if constexpr (kInPairs) {
-        // Adding 1.5 x 2^23 leaves the rounded integer in the low bits.
         const auto fixed = [](Floats weight) PLUMBLINE_INLINE {
-          return hn::BitCast(kI32, hn::MulAdd(weight, Splat(kGain), Splat(3 << 22)));
+          return hn::BitCast(kI32, hn::MulAdd(weight, Splat(kGain), Splat(kRounder)));
         };
         weights_[i] = hn::Or(hn::And(fixed(weights[2 * i]), hn::Set(kI32, 0xFFFF)),
                              hn::ShiftLeft<16>(fixed(weights[2 * i + 1])));
@@ -96,17 +93,6 @@ class RowFilter {
   }
 
  private:
-  static HWY_INLINE Ints MultiplyPairs([[maybe_unused]] Ints a, [[maybe_unused]] Ints b) {
-#if PLUMBLINE_HAS_BLOCKS
-    Ints rest = hn::Zero(kI32);
-    const Ints sum = hn::ReorderWidenMulAccumulate(kI32, hn::BitCast(kI16, a), hn::BitCast(kI16, b),
-                                                   hn::Zero(kI32), rest);
-    return hn::RearrangeToOddPlusEven(sum, rest);
-#else
-    return a;
-#endif
-  }
-
   std::array<std::conditional_t<kInPairs, Ints, Floats>, kInPairs ? kTaps / 2 : kTaps> weights_;
 };
 

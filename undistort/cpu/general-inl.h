@@ -10,11 +10,15 @@ namespace plumbline::HWY_NAMESPACE {
 
 using Mask = hn::Mask<decltype(kF32)>;
 
-// A job as one tile sees it: positions count from the corner of the tile's footprint.
+// A job as some rows of one tile see it: positions count from the corner of the tile's footprint.
 struct TileJob {
-  TileJob(const RemapJob& whole, const VisibleBox& visible, const Tile& part)
+  static constexpr int kMaxRows = 16;
+
+  TileJob(const RemapJob& whole, const VisibleBox& visible, const Tile& part, int first, int end)
       : job(whole),
         tile(part),
+        first_row(first),
+        end_row(end),
         left(static_cast<float>(visible.low.x() - tile.footprint.x)),
         top(static_cast<float>(visible.low.y() - tile.footprint.y)),
         right(static_cast<float>(visible.high.x() - tile.footprint.x)),
@@ -25,8 +29,14 @@ struct TileJob {
                    hn::And(y >= Splat(top), y <= Splat(bottom)));
   }
 
+  HWY_INLINE std::byte* OutputRow(int row) const {
+    return job.output.Row<std::byte>(tile.area.y + row) +
+           std::ptrdiff_t{tile.area.x} * job.output.pixel_bytes();
+  }
+
   const RemapJob& job;
   const Tile& tile;
+  int first_row, end_row;
   float left, top, right, bottom;
 };
 
@@ -60,7 +70,7 @@ struct AxisTaps {
     const Floats start =
         hn::Max(hn::Min(hn::Floor(position - reach) + Splat(1), Splat(size - count - origin)),
                 Splat(-origin));
-    hn::Store(hn::ConvertTo(kI32, start) + hn::Set(kI32, origin), kI32, first.data());
+    hn::Store(Rounded(start) + hn::Set(kI32, origin), kI32, first.data());
 
     total = hn::Zero(kF32);
     Floats offset = start - position;
@@ -83,20 +93,6 @@ struct GeneralKernel {
   static constexpr std::ptrdiff_t kPixelBytes = kChannels * sizeof(Sample);
   using Colour = std::array<Floats, kChannels>;
   using Taps = Run<Sample, kChannels, kGroup>;
-
-  static HWY_INLINE void Store(const Colour& colour, const PlaneFormat& format, std::byte* to) {
-    if constexpr (sizeof(Sample) == 4) {
-      StorePixels<Sample>(colour, to);
-    } else {
-      constexpr int kTypeMax = hwy::LimitsMax<Sample>();
-      const int max = format.max_value > 0 ? std::min(format.max_value, kTypeMax) : kTypeMax;
-      std::array<Ints, kChannels> rounded;
-      Unroll<kChannels>([&](auto c) PLUMBLINE_INLINE {
-        rounded[c] = hn::ConvertTo(kI32, hn::Clamp(colour[c] + Splat(0.5F), Splat(0), Splat(max)));
-      });
-      StorePixels<Sample>(rounded, to);
-    }
-  }
 
   // Writes kLanes pixels.
   static HWY_NOINLINE void Warp(const TileJob& tile_job, const Positions& at, std::byte* to) {
@@ -123,7 +119,7 @@ struct GeneralKernel {
     Unroll<kChannels>([&](auto c) PLUMBLINE_INLINE {
       colour[c] = hn::IfThenElse(visible, colour[c], Splat(job.format.empty[c]));
     });
-    Store(colour, job.format, to);
+    StoreColour<Sample>(colour, MaxSample<Sample>(job.format), to);
   }
 
  private:

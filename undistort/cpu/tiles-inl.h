@@ -1,0 +1,81 @@
+// Walks a band's tiles, and gives each to the kernel that suits it.
+
+HWY_BEFORE_NAMESPACE();
+namespace plumbline::HWY_NAMESPACE {
+
+template <class Sample, int kChannels>
+class TileWarper {
+  using General = GeneralKernel<Sample, kChannels>;
+  static constexpr std::ptrdiff_t kPixelBytes = sizeof(Sample) * kChannels;
+
+ public:
+  static void WarpBand(const RemapJob& job, const Mesh& mesh, int band) {
+    // Along the rows of the whole band, a few at a time, which is how memory likes to be read.
+    const int top = band * Tile::kMaxHeight;
+    for (int y = top; y < top + Tile::kMaxHeight; y += TileJob::kMaxRows) {
+      for (const Tile& tile : mesh.bands()[band]) {
+        const int first_row = std::max(0, y - tile.area.y);
+        const int end_row = std::min(tile.area.height, y + TileJob::kMaxRows - tile.area.y);
+        if (first_row < end_row) Warp(TileJob(job, mesh.visible(), tile, first_row, end_row));
+      }
+    }
+  }
+
+ private:
+  static void Warp(const TileJob& tile_job) {
+    const auto& [source, output, format, interpolation] = tile_job.job;
+    const Tile& tile = tile_job.tile;
+    if (tile.kind == Tile::Kind::kEmpty) {
+      Clear(tile_job);
+    } else if (tile.kind == Tile::Kind::kTable || interpolation == Interpolation::kLanczos ||
+               (format.straight_alpha && kChannels > 1) ||
+               Stretch(interpolation, tile.max_shrink) > 1 || !SuitsDirectKernel(tile_job)) {
+      WarpGenerally(tile_job);
+    } else if (interpolation == Interpolation::kLinear) {
+      DirectBatch<Sample, kChannels, 2>::Warp(tile_job);
+    } else {
+      DirectBatch<Sample, kChannels, 4>::Warp(tile_job);
+    }
+  }
+
+  static HWY_NOINLINE void Clear(const TileJob& tile_job) {
+    const EmptyPixels<Sample, kChannels> empty(tile_job.job.format);
+    const int width = tile_job.tile.area.width;
+    for (int row = tile_job.first_row; row < tile_job.end_row; ++row) {
+      std::byte* const to = tile_job.OutputRow(row);
+      int x = 0;
+      for (; x + kLanes <= width; x += kLanes) empty.Write(to + x * kPixelBytes);
+      for (; x < width; ++x) empty.template Write<1>(to + x * kPixelBytes);
+    }
+  }
+
+  static HWY_NOINLINE void WarpGenerally(const TileJob& tile_job) {
+    const Tile& tile = tile_job.tile;
+    const PatchColumns columns(tile.area.width);
+    const bool is_narrow = tile.area.width < kLanes;
+    HWY_ALIGN std::array<std::byte, kPixelBytes * kLanes> whole_vector;
+    for (int row = tile_job.first_row; row < tile_job.end_row; ++row) {
+      PatchRow patch;
+      patch.Set(tile, row);
+      std::byte* const to = is_narrow ? whole_vector.data() : tile_job.OutputRow(row);
+      for (int i = 0; i < columns.count; ++i) {
+        const Floats u = columns.u[i];
+        General::Warp(tile_job,
+                      tile.kind == Tile::Kind::kTable
+                          ? LookUp(tile.table.front(), row * Tile::kTableSide + columns.first[i])
+                          : Positions{patch.X(u), patch.Y(u), patch.Between(tile.shrink_x, u),
+                                      patch.Between(tile.shrink_y, u)},
+                      to + columns.first[i] * kPixelBytes);
+      }
+      if (is_narrow) std::memcpy(tile_job.OutputRow(row), to, tile.area.width * kPixelBytes);
+    }
+  }
+
+  static HWY_INLINE Positions LookUp(const Tile::Table& table, int i) {
+    return {hn::LoadU(kF32, &table.x[i]), hn::LoadU(kF32, &table.y[i]),
+            hn::LoadU(kF32, &table.shrink_x[i]), hn::LoadU(kF32, &table.shrink_y[i])};
+  }
+};
+
+}  // namespace plumbline::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
