@@ -6,10 +6,18 @@
 
 #include "plumbline/camera/newton.h"
 
+// GCC compiles such a function once for each width of vector, and the loader picks one.
+#if defined(__GNUC__) && !defined(__clang__) && defined(__x86_64__) && defined(__GLIBC__)
+#define PLUMBLINE_FOR_EACH_VECTOR_WIDTH \
+  [[gnu::flatten, gnu::target_clones("avx512f", "avx2", "default")]]
+#else
+#define PLUMBLINE_FOR_EACH_VECTOR_WIDTH
+#endif
+
 namespace plumbline {
 namespace {
 
-constexpr int kBatch = 8;
+constexpr int kBatch = 16;
 
 struct DomainRadii {
   double fold_free = 0;
@@ -19,25 +27,28 @@ struct DomainRadii {
 // Walks outwards along a fan of directions. Tangential terms make some fold before others; the walk
 // ends when all have folded, or just before one unfolds again and would show a ghost.
 template <class Model>
-DomainRadii FindDomain(const Model& model) {
+PLUMBLINE_FOR_EACH_VECTOR_WIDTH DomainRadii FindDomain(const Model& model) {
   constexpr int kDirections = 16;
   constexpr int kSteps = 2048;
   using Fan = Lanes<kDirections>;
   const double max_radius = Model::IdealRadius(Model::kMaxRayAngleRad);
   if (model == Model{}) return {max_radius, max_radius};
 
-  const Fan turn = Fan::LinSpaced(0, kDirections - 1) * (2 * std::numbers::pi / kDirections);
-  const Point<Fan> direction{turn.cos(), turn.sin()};
-  Eigen::Array<bool, kDirections, 1> folded = Eigen::Array<bool, kDirections, 1>::Zero();
+  Point<Fan> direction;
+  for (int i = 0; i < kDirections; ++i) {
+    direction.x[i] = std::cos(2 * std::numbers::pi * i / kDirections);
+    direction.y[i] = std::sin(2 * std::numbers::pi * i / kDirections);
+  }
+  Fan::Mask unfolded = -1;
   DomainRadii radii;
-  for (int step = 1; step <= kSteps && !folded.all(); ++step) {
+  for (int step = 1; step <= kSteps && Any(unfolded); ++step) {
     const double radius = Model::IdealRadius(Model::kMaxRayAngleRad * step / kSteps);
     const Point<Fan> ring{direction.x * radius, direction.y * radius};
-    const Fan margin = Linearise(model, 2 * max_radius, ring).margin;
-    if ((folded && margin > 0).any()) break;
-    folded = !(margin > 0);
+    const Fan::Mask in_domain = Linearise(model, 2 * max_radius, ring).in_domain;
+    if (Any(in_domain & ~unfolded)) break;
+    unfolded = in_domain;
     // Well short of the ring, since a fold between two directions can start a little further in.
-    if (!folded.any()) radii.fold_free = 0.9 * radii.outer;
+    if (!Any(~unfolded)) radii.fold_free = 0.9 * radii.outer;
     radii.outer = radius;
   }
   return radii;
@@ -46,7 +57,7 @@ DomainRadii FindDomain(const Model& model) {
 template <int kLanes, class Model>
 void UnprojectLanes(const Lens& lens, const Model& model, std::span<const Pixel> pixels,
                     Ray* rays) {
-  Point<Lanes<kLanes>> target{Lanes<kLanes>::Zero(), Lanes<kLanes>::Zero()};
+  Point<Lanes<kLanes>> target{0.0, 0.0};
   for (int lane = 0; lane < std::ssize(pixels); ++lane) {
     const Eigen::Vector2d normalised = lens.pinhole().NormalisedFromPixel(pixels[lane]);
     target.x[lane] = normalised.x();
@@ -56,6 +67,15 @@ void UnprojectLanes(const Lens& lens, const Model& model, std::span<const Pixel>
   for (int lane = 0; lane < std::ssize(pixels); ++lane) {
     rays[lane] = std::isnan(ideal.x[lane]) ? Ray::Constant(ideal.x[lane])
                                            : Model::RayFromIdeal(ideal.x[lane], ideal.y[lane]);
+  }
+}
+
+template <class Model>
+PLUMBLINE_FOR_EACH_VECTOR_WIDTH void UnprojectMany(const Lens& lens, const Model& model,
+                                                   std::span<const Pixel> pixels, Ray* rays) {
+  for (size_t first = 0; first < pixels.size(); first += kBatch) {
+    const size_t count = std::min<size_t>(kBatch, pixels.size() - first);
+    UnprojectLanes<kBatch>(lens, model, pixels.subspan(first, count), rays + first);
   }
 }
 
@@ -102,8 +122,8 @@ std::optional<Pixel> Lens::Project(const Ray& ray) const {
         if (!ideal) return std::nullopt;
         const double r2 = ideal->x * ideal->x + ideal->y * ideal->y;
         if (!(r2 < fold_free_radius_ * fold_free_radius_)) {
-          const Point<Lanes<1>> lane{Lanes<1>(ideal->x), Lanes<1>(ideal->y)};
-          if (!(Linearise(model, domain_radius_, lane).margin[0] > 0)) return std::nullopt;
+          const Point<Lanes<1>> lane{ideal->x, ideal->y};
+          if (!Any(Linearise(model, domain_radius_, lane).in_domain)) return std::nullopt;
         }
         const auto [x, y] = Model::Distort(model.coefficients, *ideal);
         return pinhole_.PixelFromNormalised(x, y);
@@ -120,14 +140,8 @@ std::optional<Ray> Lens::Unproject(const Pixel& pixel) const {
 }
 
 void Lens::Unproject(std::span<const Pixel> pixels, std::span<Ray> rays) const {
-  std::visit(
-      [&](const auto& model) {
-        for (size_t first = 0; first < pixels.size(); first += kBatch) {
-          const size_t count = std::min<size_t>(kBatch, pixels.size() - first);
-          UnprojectLanes<kBatch>(*this, model, pixels.subspan(first, count), &rays[first]);
-        }
-      },
-      distortion_);
+  std::visit([&](const auto& model) { UnprojectMany(*this, model, pixels, rays.data()); },
+             distortion_);
 }
 
 }  // namespace plumbline

@@ -5,38 +5,38 @@
 
 #include <limits>
 
-#include <Eigen/Core>
-
 #include "plumbline/camera/dual.h"
+#include "plumbline/camera/lanes.h"
 #include "plumbline/camera/point.h"
 
 namespace plumbline {
 
-template <int kLanes>
-using Lanes = Eigen::Array<double, kLanes, 1>;
+template <class T>
+T SquaredNorm(const Point<T>& point) {
+  return point.x * point.x + point.y * point.y;
+}
 
 // A model's distortion at some ideal points, to first order.
 template <int kLanes>
 struct LocalDistortion {
   Point<Dual<Lanes<kLanes>>> distorted;
   Lanes<kLanes> determinant;
-  // Positive inside `domain_radius` where the lens neither folds nor has a pole.
-  Lanes<kLanes> margin;
+  // Inside `domain_radius`, where the lens neither folds nor has a pole.
+  typename Lanes<kLanes>::Mask in_domain;
 };
 
 template <class Model, int kLanes>
 LocalDistortion<kLanes> Linearise(const Model& model, double domain_radius,
                                   const Point<Lanes<kLanes>>& ideal) {
   using L = Lanes<kLanes>;
-  LocalDistortion<kLanes> local{Model::Distort(
-      model.coefficients,
-      Point<Dual<L>>{{ideal.x, L::Ones(), L::Zero()}, {ideal.y, L::Zero(), L::Ones()}})};
+  LocalDistortion<kLanes> local{
+      Model::Distort(model.coefficients, Point<Dual<L>>{{ideal.x, 1.0, 0.0}, {ideal.y, 0.0, 1.0}})};
   const auto& [x, y] = local.distorted;
-  const L r2 = ideal.x.square() + ideal.y.square();
+  const L r2 = SquaredNorm(ideal);
   local.determinant = x.dx * y.dy - x.dy * y.dx;
-  local.margin = local.determinant.min(domain_radius * domain_radius - r2);
+  local.in_domain = (local.determinant > 0.0) & (domain_radius * domain_radius > r2);
   if constexpr (requires { Model::Denominator(model.coefficients, r2); }) {
-    local.margin = local.margin.min(Model::Denominator(model.coefficients, r2));
+    local.in_domain = local.in_domain & (Model::Denominator(model.coefficients, r2) > 0.0);
   }
   return local;
 }
@@ -52,30 +52,30 @@ Point<Lanes<kLanes>> SolveNewton(const Model& model, double domain_radius,
   constexpr double kShortestStep = 1e-14;
 
   // Every model is the identity at the centre, so the first step from there is to the target.
-  Point<L> best{L::Zero(), L::Zero()};
+  Point<L> best{0.0, 0.0};
   Point<L> step = target;
-  L best_miss2 = target.x.square() + target.y.square();
+  L best_miss2 = SquaredNorm(target);
   for (int steps = 0; steps < kMaxSteps; ++steps) {
-    const L step2 = step.x.square() + step.y.square();
-    if (!(best_miss2 > kTolerance * kTolerance && step2 > kShortestStep * kShortestStep).any()) {
+    if (!Any((best_miss2 > kTolerance * kTolerance) &
+             (SquaredNorm(step) > kShortestStep * kShortestStep))) {
       break;
     }
     const Point<L> trial{best.x + step.x, best.y + step.y};
     const auto local = Linearise(model, domain_radius, trial);
     const auto& [x, y] = local.distorted;
     const Point<L> miss{target.x - x.value, target.y - y.value};
-    const L miss2 = miss.x.square() + miss.y.square();
-    const L inverse = local.determinant.inverse();
+    const L miss2 = SquaredNorm(miss);
+    const L inverse = 1.0 / local.determinant;
     const Point<L> next{(y.dy * miss.x - x.dy * miss.y) * inverse,
                         (x.dx * miss.y - y.dx * miss.x) * inverse};
-    const Eigen::Array<bool, kLanes, 1> better = local.margin > 0 && miss2 < best_miss2;
-    best = {better.select(trial.x, best.x), better.select(trial.y, best.y)};
-    step = {better.select(next.x, 0.5 * step.x), better.select(next.y, 0.5 * step.y)};
-    best_miss2 = better.select(miss2, best_miss2);
+    const auto better = local.in_domain & (best_miss2 > miss2);
+    best = {Select(better, trial.x, best.x), Select(better, trial.y, best.y)};
+    step = {Select(better, next.x, 0.5 * step.x), Select(better, next.y, 0.5 * step.y)};
+    best_miss2 = Select(better, miss2, best_miss2);
   }
-  const auto solved = best_miss2 <= kTolerance * kTolerance;
+  const auto solved = 2 * kTolerance * kTolerance > best_miss2;
   constexpr double kNone = std::numeric_limits<double>::quiet_NaN();
-  return {solved.select(best.x, kNone), solved.select(best.y, kNone)};
+  return {Select(solved, best.x, kNone), Select(solved, best.y, kNone)};
 }
 
 }  // namespace plumbline

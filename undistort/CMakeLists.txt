@@ -1,12 +1,17 @@
 find_package(hwy 1.0.3 REQUIRED)
 
 plumbline_library(undistort
+  cameras.cc
   cpu/remap.cc
   framing.cc
+  gl/blocks.cc
+  gl/gl_warp.cc
+  gl/pass.cc
+  gl/streamer.cc
   mesh.cc
   points.cc
   warp.cc)
 target_link_libraries(plumbline_undistort PUBLIC plumbline::camera
-                      PRIVATE fmt::fmt hwy::hwy TBB::tbb)
+                      PRIVATE plumbline::gpu fmt::fmt hwy::hwy TBB::tbb)
 # It includes itself once for each SIMD target.
 set_source_files_properties(cpu/remap.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -1,6 +1,6 @@
 #pragma once
 
-// The resampling rules that every back end follows. shaders/warp.frag gets these constants too.
+// The resampling rules that every back end follows. shaders/warp.glsl gets these constants too.
 // Taps outside the picture are dropped and the rest renormalised.
 
 #include <algorithm>

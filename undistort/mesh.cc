@@ -221,7 +221,9 @@ VisibleBox VisibleSource(ImageSize frame_size, const SampleGrid& grid) {
   const Eigen::Array2d step(grid.step_x, grid.step_y);
   const Eigen::Array2d origin(grid.origin_x_px, grid.origin_y_px);
   const Eigen::Array2d last_pixel(frame_size.width - 1, frame_size.height - 1);
-  return {-origin / step - 0.5, (last_pixel - origin) / step + 0.5};
+  const Eigen::Array2d first = -origin / step;
+  const Eigen::Array2d last = (last_pixel - origin) / step;
+  return {first.min(last) - 0.5, first.max(last) + 0.5};
 }
 
 Mesh::Mesh(const FrameMap& map, const PlaneLayout& layout, bool multithreaded)

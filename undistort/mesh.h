@@ -25,7 +25,6 @@ struct Rect {
 // A smooth map from an output frame's pixels to a source frame's.
 struct FrameMap {
   ImageSize source_size;
-  ImageSize output_size;
   // In place and from any thread; NaN where there is no answer.
   std::function<void(std::span<Pixel>)> source_from_output;
   Pixel domain_centre;  // The output pixels that have an answer form a convex region about this.

@@ -1,6 +1,7 @@
 #include "plumbline/undistort/warp.h"
 
-#include <cmath>
+#include <atomic>
+#include <chrono>
 #include <cstring>
 #include <list>
 #include <mutex>
@@ -8,34 +9,15 @@
 #include <fmt/format.h>
 
 #include "plumbline/camera/error.h"
+#include "plumbline/undistort/cameras.h"
 #include "plumbline/undistort/cpu/remap.h"
-#include "plumbline/undistort/mesh.h"
-#include "plumbline/undistort/points.h"
+#include "plumbline/undistort/gl/streamer.h"
+#include "plumbline/undistort/race.h"
 
 namespace plumbline {
 namespace {
 
-// A warp pulls: each output pixel goes the opposite way to find its source.
-FrameMap LensFrameMap(const Profile& profile, const IdealCamera& ideal, Direction direction) {
-  const bool undistort = direction == Direction::kUndistort;
-  const Pinhole& output = undistort ? ideal.pinhole : profile.lens.pinhole();
-  return {.source_size = undistort ? profile.image_size : ideal.size,
-          .output_size = undistort ? ideal.size : profile.image_size,
-          .source_from_output = [map = PointMap(profile, ideal, Opposite(direction))](
-                                    std::span<Pixel> points) { map.Apply(points, points); },
-          .domain_centre = {output.cx, output.cy}};
-}
-
-void CheckView(const char* role, ConstImageView view, ImageSize frame, const SampleGrid& grid) {
-  const auto fits = [](int samples, int step, int pixels) {
-    return samples > 0 && std::abs(int64_t{samples} * step - pixels) < step;
-  };
-  if (!fits(view.size.width, grid.step_x, frame.width) ||
-      !fits(view.size.height, grid.step_y, frame.height)) {
-    throw Error(fmt::format("the {} is {}x{}, but this warp's is {:g}x{:g}", role, view.size.width,
-                            view.size.height, 1.0 * frame.width / grid.step_x,
-                            1.0 * frame.height / grid.step_y));
-  }
+void CheckView(const char* role, ConstImageView view) {
   if (view.channels < 1 || view.channels > 4) {
     throw Error(fmt::format("the {} has {} channels; warp 1 to 4 at a time", role, view.channels));
   }
@@ -45,66 +27,116 @@ void CheckView(const char* role, ConstImageView view, ImageSize frame, const Sam
   }
 }
 
+void CheckViews(ConstImageView source, ConstImageView output) {
+  CheckView("source", source);
+  CheckView("output", output);
+  if (source.channels != output.channels || source.type != output.type) {
+    throw Error("the source and the output must have the same channels and sample type");
+  }
+  if (source.data == output.data) throw Error("a warp cannot work in place; give it an output");
+}
+
+void CopyRows(ConstImageView source, ImageView output) {
+  for (int y = 0; y < source.size.height; ++y) {
+    std::memcpy(output.Row<std::byte>(y), source.Row<std::byte>(y),
+                static_cast<size_t>(source.size.width) * source.pixel_bytes());
+  }
+}
+
 }  // namespace
 
 class Warp::State {
  public:
   State(const Profile& profile, const WarpOptions& options)
-      : options_(options),
-        ideal_(FrameIdealCamera(profile, options.ideal)),
-        map_(LensFrameMap(profile, ideal_, options.direction)),
-        is_identity_(profile.lens.distortion() == Distortion(BrownConrady{}) &&
-                     ideal_ == IdealCamera{profile.image_size, profile.lens.pinhole()}) {
-    if (options.backend == Backend::kGpu) throw Error("this build has no GPU back end");
-    MeshFor({{}, map_.source_size, map_.output_size});
+      : options_(options), cameras_(profile, options), map_(cameras_.Map()) {
+    if (options.backend == Backend::kGpu) {
+      gpu_.emplace(cameras_, options.interpolation, /*hardware_only=*/false);
+      latest_ = Backend::kGpu;
+    }
+    PlanFor({{}, cameras_.source_size(), cameras_.output_size()});
   }
 
-  const IdealCamera& ideal() const { return ideal_; }
-  const FrameMap& map() const { return map_; }
+  const WarpCameras& cameras() const { return cameras_; }
+  Backend latest() const { return latest_; }
+  std::string device() const {
+    return latest_ == Backend::kGpu ? gpu_->renderer() : RemapInstructionSet();
+  }
 
   void Apply(ConstImageView source, ImageView output, const PlaneFormat& format) {
-    CheckView("source", source, map_.source_size, format.grid);
-    CheckView("output", output, map_.output_size, format.grid);
-    if (source.channels != output.channels || source.type != output.type) {
-      throw Error("the source and the output must have the same channels and sample type");
+    const PlaneLayout layout{format.grid, source.size, output.size};
+    cameras_.Check(layout);
+    CheckViews(source, output);
+    // Even weights of 0 and 1 would change an infinity's neighbours.
+    if (cameras_.AreTheSame() && source.size == output.size) return CopyRows(source, output);
+
+    Plan& plan = PlanFor(layout);
+    const RemapJob job{source, output, format, options_.interpolation};
+    if (options_.backend == Backend::kAuto) {
+      Race(job, plan.mesh, plan.races[static_cast<int>(source.type)][source.channels - 1]);
+    } else {
+      Run(options_.backend, job, plan.mesh);
     }
-    if (source.data == output.data) throw Error("a warp cannot work in place; give it an output");
-    if (is_identity_ && source.size == output.size) {
-      for (int y = 0; y < source.size.height; ++y) {
-        std::memcpy(output.Row<std::byte>(y), source.Row<std::byte>(y),
-                    static_cast<size_t>(source.size.width) * source.pixel_bytes());
-      }
-      return;
-    }
-    const Mesh& mesh = MeshFor({format.grid, source.size, output.size});
-    Remap({source, output, format, options_.interpolation}, mesh, options_.multithreaded);
   }
 
  private:
-  const Mesh& MeshFor(const PlaneLayout& layout) {
-    const std::scoped_lock lock(meshes_mutex_);
-    for (const Mesh& mesh : meshes_) {
-      if (mesh.layout() == layout) return mesh;
+  struct Plan {
+    Mesh mesh;
+    std::array<std::array<BackendRace, 4>, 3> races;  // By sample type and channels.
+  };
+
+  Plan& PlanFor(const PlaneLayout& layout) {
+    const std::scoped_lock lock(mutex_);
+    for (Plan& plan : plans_) {
+      if (plan.mesh.layout() == layout) return plan;
     }
-    return meshes_.emplace_back(map_, layout, options_.multithreaded);
+    plans_.push_back({Mesh(map_, layout, options_.multithreaded)});
+    return plans_.back();
+  }
+
+  void Run(Backend backend, const RemapJob& job, const Mesh& mesh) {
+    const bool was_on_gpu = backend == Backend::kGpu && gpu_->Remap(job, mesh);
+    if (!was_on_gpu) Remap(job, mesh, options_.multithreaded);
+    latest_ = was_on_gpu ? Backend::kGpu : Backend::kCpu;
+  }
+
+  void Race(const RemapJob& job, const Mesh& mesh, BackendRace& race) {
+    std::unique_lock lock(mutex_);
+    const Backend backend = race.Next();
+    try {
+      if (backend == Backend::kGpu && !gpu_) {
+        gpu_.emplace(cameras_, options_.interpolation, /*hardware_only=*/true);
+      }
+      lock.unlock();
+      const auto start = std::chrono::steady_clock::now();
+      Run(backend, job, mesh);
+      const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+      lock.lock();
+      race.Record(backend, taken.count());
+    } catch (const Error&) {  // There is no GPU, or it has failed. The job need not.
+      if (!lock) lock.lock();
+      race.RetireGpu();
+      lock.unlock();
+      Run(Backend::kCpu, job, mesh);
+    }
   }
 
   WarpOptions options_;
-  IdealCamera ideal_;
+  WarpCameras cameras_;
   FrameMap map_;
-  bool is_identity_;
-  std::mutex meshes_mutex_;
-  std::list<Mesh> meshes_;
+  std::mutex mutex_;  // For plans_, their races, and starting gpu_.
+  std::list<Plan> plans_;
+  std::optional<GpuStreamer> gpu_;
+  std::atomic<Backend> latest_ = Backend::kCpu;
 };
 
 Warp::Warp(const Profile& profile, const WarpOptions& options)
     : state_(std::make_shared<State>(profile, options)) {}
 
-ImageSize Warp::source_size() const { return state_->map().source_size; }
-ImageSize Warp::output_size() const { return state_->map().output_size; }
-const IdealCamera& Warp::ideal_camera() const { return state_->ideal(); }
-Backend Warp::backend() const { return Backend::kCpu; }
-std::string Warp::device() const { return RemapInstructionSet(); }
+ImageSize Warp::source_size() const { return state_->cameras().source_size(); }
+ImageSize Warp::output_size() const { return state_->cameras().output_size(); }
+const IdealCamera& Warp::ideal_camera() const { return state_->cameras().ideal; }
+Backend Warp::backend() const { return state_->latest(); }
+std::string Warp::device() const { return state_->device(); }
 
 void Warp::Apply(ConstImageView source, ImageView output, const PlaneFormat& format) const {
   state_->Apply(source, output, format);

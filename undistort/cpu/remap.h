@@ -1,17 +1,9 @@
 #pragma once
 
-#include "plumbline/camera/image.h"
 #include "plumbline/undistort/mesh.h"
-#include "plumbline/undistort/options.h"
+#include "plumbline/undistort/remap_job.h"
 
 namespace plumbline {
-
-struct RemapJob {
-  ConstImageView source;
-  ImageView output;
-  PlaneFormat format;
-  Interpolation interpolation = Interpolation::kCubic;
-};
 
 // Resamples a plane at a mesh's positions. The views must have the mesh's sizes.
 void Remap(const RemapJob& job, const Mesh& mesh, bool multithreaded);

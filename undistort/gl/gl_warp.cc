@@ -1,0 +1,76 @@
+#include "plumbline/undistort/gl_warp.h"
+
+#include "plumbline/camera/error.h"
+#include "plumbline/gpu/saved_state.h"
+#include "plumbline/undistort/gl/pass.h"
+
+namespace plumbline {
+namespace {
+
+PassTexture Describe(const Gl& gl, GLuint texture, const TextureFormat& format) {
+  if (gl.IsTexture(texture) == GL_FALSE) throw Error("a warp needs two GL_TEXTURE_2D names");
+  gl.BindTexture(GL_TEXTURE_2D, texture);
+  PassTexture found{.name = texture, .grid = format.grid};
+  gl.GetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_WIDTH, &found.size.width);
+  gl.GetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_HEIGHT, &found.size.height);
+  gl.GetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_INTERNAL_FORMAT, &found.format);
+  if (format.bottom_up) {
+    found.grid.origin_y_px += found.grid.step_y * (found.size.height - 1.0);
+    found.grid.step_y = -found.grid.step_y;
+  }
+  return found;
+}
+
+// An image unit ignores a texture that lacks the mipmaps its own filter asks for.
+bool IsSurelyComplete(const Gl& gl) {
+  const auto get = [&](GLenum name) {
+    GLint value = 0;
+    gl.GetTexParameteriv(GL_TEXTURE_2D, name, &value);
+    return value;
+  };
+  const GLint filter = get(GL_TEXTURE_MIN_FILTER);
+  return gl.VERSION_4_3 != 0 && get(GL_TEXTURE_BASE_LEVEL) == 0 &&
+         (filter == GL_NEAREST || filter == GL_LINEAR || get(GL_TEXTURE_IMMUTABLE_FORMAT) != 0);
+}
+
+}  // namespace
+
+struct GlWarp::State {
+  State(const Profile& profile, const WarpOptions& options, GLADloadfunc get_proc_address,
+        GlPipeline chosen)
+      : gl(LoadGl(get_proc_address)),
+        cameras(profile, options),
+        pass(gl, cameras, options.interpolation),
+        pipeline(chosen) {}
+
+  Gl gl;
+  WarpCameras cameras;
+  WarpPass pass;
+  GlPipeline pipeline;
+};
+
+GlWarp::GlWarp(const Profile& profile, const WarpOptions& options,
+               GlFunction (*get_proc_address)(const char*), GlPipeline pipeline)
+    : state_(std::make_unique<State>(profile, options, get_proc_address, pipeline)) {}
+GlWarp::GlWarp(GlWarp&&) noexcept = default;
+GlWarp& GlWarp::operator=(GlWarp&&) noexcept = default;
+GlWarp::~GlWarp() = default;
+
+ImageSize GlWarp::source_size() const { return state_->cameras.source_size(); }
+ImageSize GlWarp::output_size() const { return state_->cameras.output_size(); }
+const IdealCamera& GlWarp::ideal_camera() const { return state_->cameras.ideal; }
+
+void GlWarp::Apply(unsigned source_texture, unsigned output_texture, const TextureFormat& format) {
+  if (source_texture == output_texture)
+    throw Error("a warp cannot work in place; give it an output");
+  const Gl& gl = state_->gl;
+  const SavedGlState saved(gl);
+  const PassTexture source = Describe(gl, source_texture, format);
+  const PassTexture output = Describe(gl, output_texture, format);
+  state_->cameras.Check({format.grid, source.size, output.size});
+  state_->pass.Run(source, output,
+                   {.empty = format.empty, .straight_alpha = format.straight_alpha ? 3 : -1},
+                   state_->pipeline == GlPipeline::kAuto && IsSurelyComplete(gl));
+}
+
+}  // namespace plumbline

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+
+#include "plumbline/gpu/program.h"
+#include "plumbline/undistort/cameras.h"
+
+namespace plumbline {
+
+// A rectangle of samples that begins at a texture's first texel.
+struct PassTexture {
+  GLuint name = 0;
+  GLint format = 0;  // Internal.
+  ImageSize size;
+  SampleGrid grid;  // Where its texels are in the frame. A negative step turns it over.
+};
+
+// In a shader's units, where 1 is an integer type's largest value.
+struct PassValues {
+  std::array<float, 4> empty = {};
+  int straight_alpha = -1;  // The channel, if any.
+  float max = 0;            // 0 for no limit.
+};
+
+// Fills the uniform `lens` of the program in use, which is of shaders/lens.glsl's type Lens.
+void SetLensUniform(const Gl& gl, const GlProgram& program, const Lens& lens,
+                    const Pinhole& pinhole);
+
+// Runs shaders/warp.glsl. It expects the state that SavedGlState sets, and changes what that saves.
+class WarpPass {
+ public:
+  // The cameras must outlive it.
+  WarpPass(const Gl& gl, const WarpCameras& cameras, Interpolation interpolation);
+
+  void Run(const PassTexture& source, const PassTexture& output, const PassValues& values,
+           bool may_compute);
+
+ private:
+  const GlProgram& Program(bool compute);
+  void SetUniforms(const GlProgram& program, const PassTexture& source, const PassTexture& output,
+                   const PassValues& values) const;
+  void Compute(const GlProgram& program, const PassTexture& output) const;
+  void Draw(const PassTexture& output) const;
+
+  const Gl& gl_;
+  const WarpCameras& cameras_;
+  Interpolation interpolation_;
+  GlSampler sampler_;
+  GlFramebuffer framebuffer_;
+  GlVertexArray no_vertices_;
+  std::optional<GlProgram> fragment_program_, compute_program_;  // Compiled when first needed.
+};
+
+}  // namespace plumbline
