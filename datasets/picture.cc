@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <limits>
 
+#include "plumbline/datasets/recycled_memory.h"
+
 namespace plumbline {
 namespace {
 
@@ -68,10 +70,12 @@ Sample Brightness(const Sample* rgb) {
 
 ImageView Picture::AddPlane(ImageSize samples, int channels, SampleType type,
                             const PlaneFormat& format) {
-  Image image = AllocateImage({(samples.width + 63) / 64 * 64, samples.height}, channels, type);
-  image.size = samples;
-  owners.push_back(image.owner);
-  return planes.emplace_back(Plane{image, format}).pixels;
+  ImageView pixels{.size = samples, .channels = channels, .type = type};
+  pixels.row_bytes = (std::ptrdiff_t{samples.width} + 63) / 64 * 64 * pixels.pixel_bytes();
+  owners.push_back(RecycledMemory(pixels.row_bytes * samples.height));
+  pixels.data = static_cast<std::byte*>(owners.back().get());
+  planes.push_back({pixels, format});
+  return pixels;
 }
 
 Alpha AlphaOf(const Plane& plane) {

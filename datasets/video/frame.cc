@@ -11,6 +11,7 @@ extern "C" {
 #include <fmt/core.h>
 
 #include "plumbline/camera/error.h"
+#include "plumbline/datasets/recycled_memory.h"
 #include "plumbline/datasets/video/pixel_format.h"
 
 namespace plumbline {
@@ -101,10 +102,23 @@ AvFrame AllocateFrame(const AVFrame& like, ImageSize size, AVPixelFormat format)
   frame->format = format;
   frame->width = size.width;
   frame->height = size.height;
-  if (av_frame_get_buffer(frame.get(), 64) < 0 || av_frame_copy_props(frame.get(), &like) < 0) {
+  constexpr int kAlignment = 64;
+  // Encoders may read on to the end of a block.
+  const int padded_width = FFALIGN(size.width, kAlignment);
+  const int padded_height = FFALIGN(size.height + 1, 32);
+  const int bytes = av_image_get_buffer_size(format, padded_width, padded_height, kAlignment);
+  if (bytes < 0) {
     throw Error(
         fmt::format("a {}x{} frame is too large for video; write images", size.width, size.height));
   }
+  using Owner = std::shared_ptr<std::byte>;
+  auto* const owner = new Owner(RecycledMemory(bytes));
+  const auto release = [](void* held, uint8_t* /*data*/) { delete static_cast<Owner*>(held); };
+  frame->buf[0] = Allocated(
+      av_buffer_create(reinterpret_cast<uint8_t*>(owner->get()), bytes, release, owner, 0));
+  av_image_fill_arrays(frame->data, frame->linesize, frame->buf[0]->data, format, padded_width,
+                       padded_height, kAlignment);
+  if (av_frame_copy_props(frame.get(), &like) < 0) throw std::bad_alloc();
   return frame;
 }
 
