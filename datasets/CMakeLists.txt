@@ -52,7 +52,8 @@ target_link_libraries(plumbline_datasets
           PkgConfig::spng TBB::tbb ${CMAKE_DL_LIBS})
 
 # Loaded on first use (see stills/oiio.h), from beside the program or else from the build folder.
-add_library(plumbline_oiio MODULE stills/oiio_module.cc picture.cc recycled_memory.cc)
+add_library(plumbline_oiio MODULE
+  stills/oiio_module.cc stills/oiio_reader.cc stills/oiio_writer.cc picture.cc recycled_memory.cc)
 target_include_directories(plumbline_oiio PRIVATE ${PROJECT_BINARY_DIR}/include/datasets)
 target_link_libraries(plumbline_oiio PRIVATE plumbline::camera OpenImageIO::OpenImageIO)
 set_target_properties(plumbline_oiio PROPERTIES

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -10,15 +11,14 @@ namespace plumbline {
 
 // Every still format but JPEG, PNG, PNM and HEIF. OpenImageIO brings in some 250 libraries, which
 // would add 0.2 s to every command, so this lives in a module that is loaded on first use.
-class OiioCodec {
- public:
-  virtual ~OiioCodec() = default;
-
+struct OiioCodec {
   // `format` is OpenImageIO's name for one, or an extension.
-  virtual Still Read(const std::filesystem::path& file, const std::string& format) const = 0;
-  // Returns how many pages or parts it wrote. `shown_name` stands for `file` in errors.
-  virtual int Write(const Still& still, std::string_view format, const std::filesystem::path& file,
-                    const std::filesystem::path& shown_name) const = 0;
+  Still (*read)(const std::filesystem::path& file, const std::string& format);
+  // The file's contents; or nothing for several pages or parts, which OpenImageIO can write only
+  // to a file: `staging`. `file` is a name for errors.
+  std::optional<std::string> (*encode)(const Still& still, std::string_view format,
+                                       const std::filesystem::path& file,
+                                       const std::filesystem::path& staging);
 };
 
 // Throws Error if the module is missing.

@@ -100,7 +100,7 @@ Still ReadStill(const std::filesystem::path& file, JpegLayout layout) {
   } else if (IsHeif(start)) {
     return DecodeHeif(ReadBytes(file, kWholeFile), file);
   } else {
-    still = Oiio().Read(file, OiioFormat(file, start));
+    still = Oiio().read(file, OiioFormat(file, start));
     still.tags = PhotoTags::OfFile(file);
   }
   still.orientation = still.tags.orientation().value_or(still.orientation);
@@ -140,13 +140,11 @@ void WriteStill(const std::filesystem::path& file, Still still, int jpeg_quality
     return staged.Commit(tags.AddedTo(EncodeJpeg(still, file, jpeg_quality), file));
   if (format.name == "png") return staged.Commit(tags.AddedTo(EncodePng(still, file), file));
   if (format.name == "pnm") return staged.Commit(EncodePnm(still));
-  const int pages = Oiio().Write(still, format.name, staged.path(), file);
+  std::optional<std::string> bytes = Oiio().encode(still, format.name, file, staged.path());
   // Exiv2 would drop a TIFF's later pages. They keep the tags that OpenImageIO knows.
-  if (format.holds_photo_tags && !tags.empty() && pages == 1) {
-    staged.Commit(tags.AddedTo(ReadBytes(staged.path(), UINTMAX_MAX), file));
-  } else {
-    staged.Commit();
-  }
+  if (!bytes) return staged.Commit();
+  staged.Commit(format.holds_photo_tags ? tags.AddedTo(std::move(*bytes), file)
+                                        : std::move(*bytes));
 }
 
 }  // namespace plumbline

@@ -80,7 +80,7 @@ bool CanWrite(AVPixelFormat format, const Encoding& encoding, const AVFrame& fra
   const bool exact = encoding.options.lossless || IsAlwaysLossless(codec);
   if (!exact && (traits.rgb || !IsPlainPlanar(format))) return false;  // Few players take those.
   if (format != WithoutImpliedRange(format)) return false;
-  // FFmpeg's own decoders misread these.
+  // Deep 4:2:2 from Debian 12's libx264 does not decode cleanly, and HEVC holds all of these.
   if (codec == VideoCodec::kH264 && traits.depth > 8 && traits.colour && traits.chroma_shift_y == 0)
     return false;
   if (codec == VideoCodec::kVp9 && traits.alpha) return false;

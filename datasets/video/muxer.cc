@@ -70,6 +70,7 @@ bool Muxer::CanHold(const AVStream& stream) const {
     return container_.is_quicktime() &&
            coded.codec_tag == MKTAG('g', 'p', 'm', 'd');  // GoPro's sensors.
   }
+  if (container_.is_quicktime() && coded.codec_id == AV_CODEC_ID_VORBIS) return false;
   // For the rest, a muxer's only true answer is whether it writes a header.
   const auto trial = NewMuxerContext(container_);
   av_dict_copy(&NewStream(*trial, coded, stream.time_base).metadata, stream.metadata, 0);
@@ -134,8 +135,9 @@ void Muxer::Finish() {
 
 void Muxer::Check(int status) const {
   if (status >= 0) return;
-  throw Error(file_, fmt::format("cannot be written ({}); check the free space, or use .mkv",
-                                 AvCause(status)));
+  const bool refused = status == AVERROR(EINVAL) || status == AVERROR_PATCHWELCOME;
+  throw Error(file_, fmt::format("cannot be written ({}); choose another {}", AvCause(status),
+                                 refused ? "container" : "place"));
 }
 
 }  // namespace plumbline

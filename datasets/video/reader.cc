@@ -119,7 +119,10 @@ AvPacket VideoReader::NextPacket(const PacketSink& other_stream) {
       packets_end_s_ = std::max(packets_end_s_, time * tick_s + packet->duration * tick_s);
     }
     if (packet->stream_index == stream_->index) {
-      if ((packet->flags & AV_PKT_FLAG_CORRUPT) != 0) throw Damaged("a frame is incomplete");
+      // Transport streams say the same of a join between recordings, so there the decoder judges.
+      const bool joinable = (container_->iformat->flags & AVFMT_TS_DISCONT) != 0;
+      if ((packet->flags & AV_PKT_FLAG_CORRUPT) != 0 && !joinable)
+        throw Damaged("a frame is incomplete");
       return packet;
     }
     if (other_stream) other_stream(std::move(packet));

@@ -31,7 +31,8 @@ class Footage : public testing::Test {
   void Film(int frames, std::string_view filters, std::string_view output) const {
     Shell(
         fmt::format("ffmpeg -nostdin -v error -f lavfi -i "
-                    "\"color=s=64x48,format=yuv420p,geq=lum=100+100*mod(Y\\,2):cb=128:cr=128\" -vf \"{}\" -frames {} {}",
+                    "\"color=s=64x48,format=yuv420p,geq=lum=100+100*mod(Y\\,2):cb=128:cr=128\" -vf "
+                    "\"{}\" -frames {} {}",
                     filters, frames, output));
   }
 

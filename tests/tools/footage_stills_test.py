@@ -2,7 +2,9 @@
 import json
 import pathlib
 import re
+import resource
 import shutil
+import signal
 import struct
 
 import cv2
@@ -216,6 +218,12 @@ def test_exr_windows_are_warped_as_part_of_the_frame(plumbline, framing):
     assert int(re.search(r": +(\d+) x", oiiotool("--info out/box.exr"))[1]) < 60
 
 
+def test_tiff_keeps_its_pages_and_drops_its_preview(plumbline):
+    cv2.imwritemulti("in.tif", [picture(), picture()[::-1], picture()[:8, :8]])
+    assert "another size" in undistort(plumbline, "in.tif", "out.tif").stderr
+    assert np.array_equal(cv2.imreadmulti("out.tif")[1], [picture(), picture()[::-1]])
+
+
 def test_alpha_changes_kind_with_the_format(plumbline):
     cv2.imwrite("in.png", np.full((HEIGHT, WIDTH, 4), (200, 200, 200, 51), np.uint8))
     undistort(plumbline, "in.png", "out.exr")
@@ -262,6 +270,26 @@ def test_truncated_or_foreign_image_is_refused(plumbline, tmp_path, extension):
     for contents in (file.read_bytes()[:file.stat().st_size * 3 // 4], b"Not a picture.\n" * 300):
         file.write_bytes(contents)
         assert file.name in plumbline.fails("undistort", file, "-p", "ideal.json", "-o", "new/out")
+
+
+@pytest.mark.parametrize("output", ["a.jpg", "a.tif", "a.exr", "a.bmp", "a.mkv"])
+def test_full_disk_leaves_no_file(plumbline, output):
+    def limit_file_size():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+    cv2.imwrite("in.png", picture())
+    assert f"{output}: cannot be written" in plumbline.fails(
+        "undistort", "in.png", "-p", "ideal.json", "-o", output, preexec_fn=limit_file_size)
+
+
+def test_mip_levels_and_one_bit_samples_are_not_promised_in_the_output(plumbline):
+    cv2.imwrite("in.png", picture(1))
+    oiiotool("in.png -otex mip.exr")
+    ffmpeg("-i in.png -pix_fmt monob bits.tif")
+    for name in ("mip.exr", "bits.tif"):
+        undistort(plumbline, name, "out", lens="barrel.json")
+    described = oiiotool("--info out/mip.exr out/bits.tif")
+    assert "mipmap" not in described and "uint8" in described
 
 
 def test_no_output_replaces_an_input_or_another_output(plumbline, tmp_path):

@@ -189,6 +189,14 @@ def test_slices_put_together_equal_the_whole(plumbline, name, encoding):
     assert np.diff(frame_times("c.nut")) == pytest.approx(np.diff(frame_times(name)[14:]), abs=1e-5)
 
 
+def test_joined_transport_streams_play_on(plumbline, tmp_path):
+    ffmpeg(f"{pattern(25)} {tone(1)} -c:v libx264 -c:a ac3 part.ts")
+    (tmp_path / "in.ts").write_bytes(2 * (tmp_path / "part.ts").read_bytes())
+    undistort(plumbline, "in.ts", "out.mp4")
+    assert np.diff(frame_times("out.mp4")) == pytest.approx([0.04] * 49)
+    assert float(stream("out.mp4", "audio")["duration"]) == pytest.approx(2, abs=0.06)
+
+
 def test_slice_of_a_clip_that_was_trimmed_without_encoding(plumbline):
     ffmpeg(f"{pattern(40)} -g 10 long.mp4")
     ffmpeg("-ss 0.2 -i long.mp4 -c copy in.mp4")
