@@ -110,7 +110,10 @@ std::optional<TimeRow> ParseRow(const std::vector<std::string>& cells, const std
       has_words = true;
     }
   }
-  if (numbers.empty() || (has_words && row.file_name.empty())) return std::nullopt;
+  if (numbers.empty() && !row.file_name.empty()) {
+throw Error(fmt::format("\"{}\" has no time; write one as a plain number", line));
+}
+if (numbers.empty() || (has_words && row.file_name.empty())) return std::nullopt;
   if (numbers.size() > 1) {
     throw Error(
         fmt::format("\"{}\" has more than one number; keep one time a line, written with "
@@ -155,15 +158,13 @@ TimeTable ReadTimeTable(const std::filesystem::path& file) {
   return table;
 }
 
-// Video-rate steps in seconds have no smaller reading, and in nanoseconds no larger one. Those in
-// between do: 33 may be milliseconds, or the seconds of a time lapse.
+// Steps such as 0.033 are seconds, and only nanoseconds since 1970 reach 10^17. Anything else has
+// two readings: 33 may be milliseconds, or the seconds of a time lapse.
 TimeUnit OnlySensibleUnit(const std::filesystem::path& file, const std::vector<TimeRow>& rows) {
   const double span = rows.back().time.Since(rows.front().time);
   const double step = span / std::max(1.0, static_cast<double>(rows.size() - 1));
-  for (const TimeUnit unit : {TimeUnit::kSeconds, TimeUnit::kNanoseconds}) {
-    const double step_s = step * NanosecondsIn(unit) * 1e-9;
-    if (step_s >= 1 / 500.0 && step_s <= 1 / 2.0) return unit;
-  }
+  if (step >= 1 / 500.0 && step <= 1 / 2.0) return TimeUnit::kSeconds;
+  if (rows.front().time.Since({}) >= 1e17) return TimeUnit::kNanoseconds;
   throw Error(file, fmt::format("no unit is stated, and steps of {:g} could be in more than one; "
                                 "add --time-unit s, ms, us or ns",
                                 step));
