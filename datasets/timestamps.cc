@@ -111,9 +111,9 @@ std::optional<TimeRow> ParseRow(const std::vector<std::string>& cells, const std
     }
   }
   if (numbers.empty() && !row.file_name.empty()) {
-throw Error(fmt::format("\"{}\" has no time; write one as a plain number", line));
-}
-if (numbers.empty() || (has_words && row.file_name.empty())) return std::nullopt;
+    throw Error(fmt::format("\"{}\" has no time; write one as a plain number", line));
+  }
+  if (numbers.empty() || (has_words && row.file_name.empty())) return std::nullopt;
   if (numbers.size() > 1) {
     throw Error(
         fmt::format("\"{}\" has more than one number; keep one time a line, written with "

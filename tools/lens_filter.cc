@@ -34,10 +34,10 @@ void WarpWithOverscan(const PlannedWarp& plan, const Plane& input, ImageView out
   // No framing names this ideal camera.
   const PointMap points(camera, ideal, Opposite(options.direction));
   const Pinhole& view = undistort ? ideal.pinhole : camera.lens.pinhole();
-  const FrameMap map{input.pixels.size,
-                     output.size,
-                     [&](std::span<Pixel> pixels) { points.Apply(pixels, pixels); },
-                     {view.cx, view.cy}};
+  const FrameMap map{
+      .source_size = input.pixels.size,
+      .source_from_output = [&](std::span<Pixel> pixels) { points.Apply(pixels, pixels); },
+      .domain_centre = {view.cx, view.cy}};
   Remap({input.pixels, output, format, options.interpolation},
         Mesh(map, {{}, input.pixels.size, output.size}, true), true);
 }

@@ -32,7 +32,7 @@ TEST(Timestamps, EveryCommonFormGivesTheSameTimes) {
            "time_us\tname\n0\ta.png\n33500\tb.png\n67000\tc.png\n",
            "0.000000e+00\r3.350000e-02\r6.700000e-02\r",
            "1403636579763555584\n1403636579797055584\n1403636579830555584\n",
-"-0.0335\n0\n+0.0335\n",
+           "-0.0335\n0\n+0.0335\n",
        }) {
     EXPECT_THAT(TimesNs(text), testing::ElementsAre(0, 33'500'000, 67'000'000)) << text;
   }
@@ -47,8 +47,8 @@ TEST(Timestamps, WhatIsAmbiguousOrWrongIsRefusedByCause) {
            std::pair("0\n33\n67\n", "--time-unit"),
            std::pair("0\n33333\n66667\n", "--time-unit"),
            std::pair("0\n1\n2\n", "--time-unit"),
-std::pair("0\n33333333\n", "--time-unit"),
-std::pair("s,file\nN/A,a.png\n1,b.png\n", "line 2"),
+           std::pair("0\n33333333\n", "--time-unit"),
+           std::pair("s,file\nN/A,a.png\n1,b.png\n", "line 2"),
            std::pair("s\n0,000\n0,033\n", "more than one number"),
            std::pair("s\n0\n2\n1\n", "line 4"),
            std::pair("s\n0\nnan\n1\n", "line 3"),
