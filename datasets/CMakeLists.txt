@@ -2,6 +2,7 @@ find_package(JPEG REQUIRED)
 find_package(OpenImageIO 2.4 REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(exiv2 REQUIRED IMPORTED_TARGET exiv2)
+pkg_check_modules(libdeflate REQUIRED IMPORTED_TARGET libdeflate)
 pkg_check_modules(libheif REQUIRED IMPORTED_TARGET libheif>=1.15)
 pkg_check_modules(spng REQUIRED IMPORTED_TARGET spng>=0.7)
 pkg_check_modules(libav REQUIRED IMPORTED_TARGET
@@ -48,8 +49,8 @@ plumbline_library(datasets
 )
 target_link_libraries(plumbline_datasets
   PUBLIC plumbline::camera
-  PRIVATE fmt::fmt JPEG::JPEG PkgConfig::exiv2 PkgConfig::libav PkgConfig::libheif
-          PkgConfig::spng TBB::tbb ${CMAKE_DL_LIBS})
+  PRIVATE fmt::fmt JPEG::JPEG PkgConfig::exiv2 PkgConfig::libav PkgConfig::libdeflate
+          PkgConfig::libheif PkgConfig::spng TBB::tbb ${CMAKE_DL_LIBS})
 
 # Loaded on first use (see stills/oiio.h), from beside the program or else from the build folder.
 add_library(plumbline_oiio MODULE

@@ -2,12 +2,16 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
-#include <cstdlib>
+#include <functional>
 #include <vector>
 
 #include <fmt/core.h>
+#include <libdeflate.h>
 #include <spng.h>
+
+#include "plumbline/datasets/recycled_memory.h"
 
 namespace plumbline {
 
@@ -81,6 +85,47 @@ std::pair<spng_format, int> FormatAndChannels(const spng_ihdr& header,
                                              kColourTypes.begin())};
 }
 
+void AppendChunk(std::string_view type, std::string_view body, std::string& bytes) {
+  const auto append_number = [&](uint32_t number) {
+    for (const int shift : {24, 16, 8, 0}) bytes += static_cast<char>(number >> shift);
+  };
+  append_number(body.size());
+  bytes.append(type).append(body);
+  append_number(libdeflate_crc32(0, &bytes[bytes.size() - body.size() - 4], body.size() + 4));
+}
+
+// Each row less the one above, deflated by libdeflate, which is twice as fast as libspng's zlib.
+void AppendPixels(ImageView pixels, std::string& bytes) {
+  constexpr uint8_t kFilterUp = 2;
+  const size_t row_size = static_cast<size_t>(pixels.size.width) * pixels.pixel_bytes();
+  const size_t size = (1 + row_size) * pixels.size.height;
+  const std::shared_ptr<std::byte> filtered = RecycledMemory(size);
+  const std::vector<uint8_t> zeros(row_size);
+  auto* to = reinterpret_cast<uint8_t*>(filtered.get());
+  for (int y = 0; y < pixels.size.height; ++y, to += row_size) {
+    *to++ = kFilterUp;
+    const uint8_t* row = pixels.Row<uint8_t>(y);
+    std::transform(row, row + row_size, y > 0 ? pixels.Row<uint8_t>(y - 1) : zeros.data(), to,
+                   std::minus<uint8_t>());
+    if (pixels.type == SampleType::kUint16 && std::endian::native == std::endian::little) {
+      for (size_t index = 0; index < row_size; index += 2) std::swap(to[index], to[index + 1]);
+    }
+  }
+  const std::shared_ptr<libdeflate_compressor> deflater(libdeflate_alloc_compressor(1),
+                                                        libdeflate_free_compressor);
+  if (!deflater) throw std::bad_alloc();
+  const size_t room = libdeflate_zlib_compress_bound(deflater.get(), size);
+  const std::shared_ptr<std::byte> deflated = RecycledMemory(room);
+  const std::string_view stream(
+      reinterpret_cast<const char*>(deflated.get()),
+      libdeflate_zlib_compress(deflater.get(), filtered.get(), size, deflated.get(), room));
+  constexpr size_t kChunkSize = 1 << 20;
+  bytes.reserve(bytes.size() + stream.size() + stream.size() / 1024 + 64);
+  for (size_t start = 0; start < stream.size(); start += kChunkSize) {
+    AppendChunk("IDAT", stream.substr(start, kChunkSize), bytes);
+  }
+}
+
 }  // namespace
 
 Still DecodePng(std::string_view bytes, const std::filesystem::path& file) {
@@ -117,30 +162,24 @@ std::string EncodePng(const Still& still, const std::filesystem::path& file) {
     chunks.density = {10'000, static_cast<uint32_t>(std::lround(10'000 * still.pixel_aspect))};
   }
   std::string profile = still.icc_profile;
+  std::string bytes;
   const std::shared_ptr<spng_ctx> encoder(spng_ctx_new(SPNG_CTX_ENCODER), spng_ctx_free);
-  spng_set_option(encoder.get(), SPNG_ENCODE_TO_BUFFER, 1);
-  // Photographs shrink nearly as far with run lengths alone, several times as fast.
-  constexpr int kZlibRunLengths = 3;
-  spng_set_option(encoder.get(), SPNG_IMG_COMPRESSION_STRATEGY, kZlibRunLengths);
-  spng_set_option(encoder.get(), SPNG_FILTER_CHOICE, SPNG_FILTER_CHOICE_UP);
+  const auto append = [](spng_ctx* /*encoder*/, void* target, void* data, size_t size) {
+    static_cast<std::string*>(target)->append(static_cast<const char*>(data), size);
+    return 0;
+  };
+  spng_set_png_stream(encoder.get(), append, &bytes);
   spng_ihdr header{
       static_cast<uint32_t>(pixels.size.width), static_cast<uint32_t>(pixels.size.height),
       static_cast<uint8_t>(8 * BytesPerSample(pixels.type)), kColourTypes.at(pixels.channels - 1)};
   spng_set_ihdr(encoder.get(), &header);
   SetChunks(encoder.get(), chunks, profile);
-  int status = spng_encode_image(encoder.get(), nullptr, 0, SPNG_FMT_PNG,
-                                 SPNG_ENCODE_PROGRESSIVE | SPNG_ENCODE_FINALIZE);
-  for (int y = 0; status == 0; ++y) {
-    status = spng_encode_row(encoder.get(), pixels.Row<std::byte>(y),
-                             size_t{header.width} * pixels.pixel_bytes());
-  }
-  size_t size = 0;
-  void* const bytes =
-      status == SPNG_EOI ? spng_get_png_buffer(encoder.get(), &size, &status) : nullptr;
-  const std::unique_ptr<void, decltype(&std::free)> owner(bytes, std::free);
-  if (bytes == nullptr)
+  if (const int status = spng_encode_chunks(encoder.get()); status != 0) {
     throw Error(file, fmt::format("cannot be a PNG ({}); use .tif", spng_strerror(status)));
-  return {static_cast<const char*>(bytes), size};
+  }
+  AppendPixels(pixels, bytes);
+  AppendChunk("IEND", "", bytes);
+  return bytes;
 }
 
 }  // namespace plumbline
