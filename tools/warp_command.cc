@@ -98,13 +98,33 @@ std::string SummaryOfWarp(const WarpCommandOptions& options, const PlannedWarp& 
                      report.encodings.empty() ? "" : ", ", fmt::join(report.encodings, ", "));
 }
 
+void ReportWarp(const WarpCommandOptions& options, const PlannedWarp& plan,
+                const ConversionReport& report) {
+  fmt::print(options.conversion.output == kStandardStream ? stderr : stdout, "{}",
+             SummaryOfWarp(options, plan, report));
+  for (const std::string& note : report.notes)
+    fmt::print(stderr, "Note           {}\n", Printable(note));
+  for (const std::string& failure : report.failures)
+    fmt::print(stderr, "Left out       {}\n", Printable(failure));
+  if (!report.failures.empty()) {
+    throw Error(
+        fmt::format("{} of the files could not be done; the others were", report.failures.size()));
+  }
+}
+
 void WarpFootage(WarpCommandOptions options) {
   Conversion& conversion = options.conversion;
   const LensFilter filter(options.lens);
   conversion.other_files = {options.lens.profile};
   std::vector<std::filesystem::path> other_files = FootageFiles(conversion.inputs);
   other_files.push_back(conversion.footage.timestamps);
-  OutputProfile output_profile(options.lens, other_files);
+  // Checked at once, unless it goes in a folder that the job has yet to make.
+  std::optional<OutputProfile> output_profile;
+  const std::filesystem::path home = options.lens.output_profile.parent_path() / "";
+  if (std::filesystem::exists(home / ".") ||
+      (home != conversion.output / "" && home != conversion.output.parent_path() / "")) {
+    output_profile.emplace(options.lens, other_files);
+  }
   if (!options.lens.output_profile.empty())
     conversion.other_files.push_back(options.lens.output_profile);
 
@@ -121,17 +141,9 @@ void WarpFootage(WarpCommandOptions options) {
     report.notes.emplace_back(
         "the frames come in several sizes; the summary and any --output-profile are for the "
         "largest");
-  output_profile.Commit(filter.plan());
-  fmt::print(conversion.output == kStandardStream ? stderr : stdout, "{}",
-             SummaryOfWarp(options, filter.plan(), report));
-  for (const std::string& note : report.notes)
-    fmt::print(stderr, "Note           {}\n", Printable(note));
-  for (const std::string& failure : report.failures)
-    fmt::print(stderr, "Left out       {}\n", Printable(failure));
-  if (!report.failures.empty()) {
-    throw Error(
-        fmt::format("{} of the files could not be done; the others were", report.failures.size()));
-  }
+  if (!output_profile) output_profile.emplace(options.lens, other_files);
+  output_profile->Commit(filter.plan());
+  ReportWarp(options, filter.plan(), report);
 }
 
 void AddWarpCommand(const Command& command, Direction direction) {

@@ -245,8 +245,9 @@ def test_folder_with_junk_and_odd_names(plumbline, tmp_path):
         (folder / junk).write_text("junk")
     assert undistort(plumbline, folder, "new/out").stderr == ""
     assert names("new/out") == ["IMG 1 é.JPG", "really png?.jpg"]
-    undistort(plumbline, folder, "tiffs", "--format", "tif", "--frames", "1:")
-    assert names("tiffs") == ["really png?.tif"]
+    undistort(plumbline, folder, "tiffs", "--format", "tif", "--frames", "1:",
+              "--output-profile", "tiffs/lens.json")
+    assert names("tiffs") == ["lens.json", "really png?.tif"]
 
 
 def test_bad_files_are_named_and_the_rest_are_done(plumbline, tmp_path):
