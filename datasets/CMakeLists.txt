@@ -34,6 +34,7 @@ plumbline_library(datasets
   stills/windows.cc
 
   video/audio_encoder.cc
+  video/container.cc
   video/encoder.cc
   video/encoding.cc
   video/filter_frame.cc

@@ -9,7 +9,7 @@
 #include "plumbline/camera/error.h"
 #include "plumbline/datasets/footage_files.h"
 #include "plumbline/datasets/stills/still.h"
-#include "plumbline/datasets/video/encoding.h"
+#include "plumbline/datasets/video/container.h"
 
 namespace plumbline {
 namespace {

@@ -2,39 +2,17 @@
 
 #include <algorithm>
 #include <array>
-#include <sstream>
-#include <tuple>
 #include <vector>
 
 #include <fmt/format.h>
 
 #include "plumbline/camera/error.h"
 #include "plumbline/camera/names.h"
-#include "plumbline/datasets/footage_files.h"
 #include "plumbline/datasets/video/frame.h"
 #include "plumbline/datasets/video/pixel_format.h"
 
 namespace plumbline {
 namespace {
-
-constexpr int kMatroska = Container::kAnyTimes | Container::kColourTags | Container::kTimecode;
-constexpr int kQuickTime = kMatroska | Container::kRotation;
-
-constexpr auto kContainers = std::to_array<Container>({
-    {"mp4", ".mp4 .m4v ", "h264 hevc vp9 av1 mjpeg ", "aac", kQuickTime},
-    {"mov", ".mov ", "h264 prores hevc ffv1 mjpeg ", "pcm_s24le", kQuickTime},
-    {"matroska", ".mkv ", "h264 hevc ffv1 prores vp9 av1 mjpeg ", "pcm_s24le", kMatroska},
-    {"webm", ".webm ", "vp9 av1 ", "libopus", kMatroska},
-    {"nut", ".nut ", "h264 hevc ffv1 vp9 mjpeg raw ", "pcm_s24le",
-     Container::kAnyTimes | Container::kTimecode},
-    {"avi", ".avi ", "h264 ffv1 mjpeg ", "pcm_s16le", Container::kTimecode},
-    {"mpegts", ".ts .mts .m2ts ", "h264 hevc ", "ac3", Container::kAnyTimes},
-    {"mxf", ".mxf ", "prores ", "pcm_s24le", Container::kColourTags | Container::kTimecode},
-    {"yuv4mpegpipe", ".y4m ", "raw ", nullptr, 0},
-    {"h264", ".h264 .264 ", "h264 ", nullptr, 0},
-    {"hevc", ".hevc .h265 .265 ", "hevc ", nullptr, 0},
-    {"mjpeg", ".mjpeg .mjpg ", "mjpeg ", nullptr, 0},
-});
 
 constexpr std::array kY4mFormats = {
     AV_PIX_FMT_YUV420P,   AV_PIX_FMT_YUV422P,   AV_PIX_FMT_YUV444P,   AV_PIX_FMT_YUV411P,
@@ -113,8 +91,8 @@ std::optional<Encoding> EncodingWith(const Container& container, const EncodingO
                         (source.rgb || !source.colour);
   encoding.format = NearestFormat(ordinary ? AV_PIX_FMT_YUV420P : FormatOf(frame), formats);
   const PixelTraits written = TraitsOf(encoding.format);
-  encoding.full_range = written.rgb || (HasFullRange(frame) && source.rgb == written.rgb &&
-                                        source.colour == written.colour);
+  const bool same_kind = source.rgb == written.rgb && source.colour == written.colour;
+  encoding.full_range = written.rgb || (HasFullRange(frame) && (same_kind || options.lossless));
   if (options.codec == VideoCodec::kProRes) encoding.full_range = false;
   if (options.codec == VideoCodec::kMjpeg) encoding.full_range = true;
   return encoding;
@@ -124,54 +102,52 @@ bool IsMastering(AVCodecID codec) {
   return codec == AV_CODEC_ID_PRORES || codec == AV_CODEC_ID_DNXHD || codec == AV_CODEC_ID_CFHD;
 }
 
-// Lower is better, and the container's order of preference settles ties.
-auto Drawbacks(const Encoding& encoding, const AVFrame& frame, AVCodecID source_codec) {
+// Worst first, so that the lesser of two is the better; the container's order settles ties.
+struct Drawbacks {
+  bool not_to_the_bit;     // Where that was asked for.
+  bool unlike_the_master;  // A ProRes or FFV1 source should stay one.
+  bool last_resort;        // Large, or opened by few editors.
+  bool slow_for_lossless;  // FFV1 is the quickest way to lose nothing.
+  bool loses_alpha;
+  bool loses_depth;
+  bool loses_chroma;
+  bool weaves_fields;
+  bool deep_h264;  // Few players take it.
+  bool inflated_to_prores;
+
+  auto operator<=>(const Drawbacks&) const = default;
+};
+
+Drawbacks DrawbacksOf(const Encoding& encoding, const AVFrame& frame, AVCodecID source_codec) {
+  using enum VideoCodec;
   const VideoCodec codec = encoding.options.codec;
-  const FormatChange change = ChangeBetween(FormatOf(frame), encoding.format);
   const bool lossless = encoding.options.lossless;
-  const bool like_source = (codec == VideoCodec::kProRes && IsMastering(source_codec)) ||
-                           (codec == VideoCodec::kFfv1 && source_codec == AV_CODEC_ID_FFV1);
-  // Editors do not open FFV1 in a MOV. Elsewhere it is the quickest way to lose nothing.
-  const bool fitting_ffv1 = codec == VideoCodec::kFfv1 && !encoding.container->is_quicktime();
-  const bool last_resort = codec == VideoCodec::kMjpeg || codec == VideoCodec::kRaw ||
-                           (codec == VideoCodec::kFfv1 && !fitting_ffv1);
-  const bool weaves_fields =
-      IsInterlaced(frame) && IsForDelivery(codec) && codec != VideoCodec::kH264;
-  // Few players take deep H.264.
-  const bool deep_h264 = codec == VideoCodec::kH264 && TraitsOf(encoding.format).depth > 8;
-  const bool images = TraitsOf(FormatOf(frame)).rgb || !TraitsOf(FormatOf(frame)).colour;
-  return std::tuple(lossless && !change.is_exact(), !like_source, last_resort,
-                    !(lossless && fitting_ffv1), change.loses_alpha, change.bits_lost > 0,
-                    !images && change.chroma_lost > 0, weaves_fields, deep_h264,
-                    !images && codec == VideoCodec::kProRes && !change.is_exact());
+  const FormatChange change = ChangeBetween(FormatOf(frame), encoding.format);
+  const bool was_yuv = !TraitsOf(FormatOf(frame)).rgb && TraitsOf(FormatOf(frame)).colour;
+  const bool quicktime = encoding.container->is_quicktime();
+  const bool like_master = codec == kProRes ? IsMastering(source_codec)
+                                            : codec == kFfv1 && source_codec == AV_CODEC_ID_FFV1;
+  return {.not_to_the_bit = lossless && !change.is_exact(),
+          .unlike_the_master = !like_master,
+          .last_resort = codec == kMjpeg || codec == kRaw || (codec == kFfv1 && quicktime),
+          .slow_for_lossless = lossless && codec != kFfv1,
+          .loses_alpha = change.loses_alpha,
+          .loses_depth = change.bits_lost > 0,
+          .loses_chroma = was_yuv && change.chroma_lost > 0,
+          .weaves_fields = IsInterlaced(frame) && IsForDelivery(codec) && codec != kH264,
+          .deep_h264 = codec == kH264 && TraitsOf(encoding.format).depth > 8,
+          .inflated_to_prores = was_yuv && codec == kProRes && !change.is_exact()};
 }
 
-std::vector<VideoCodec> CodecsOf(const Container& container) {
-  std::vector<VideoCodec> codecs;
-  std::istringstream names{std::string(container.codecs)};
-  for (std::string name; names >> name;) codecs.push_back(*Named<VideoCodec>(name));
-  return codecs;
-}
-
-}  // namespace
-
-const Container* FindContainer(const std::filesystem::path& file) {
-  const std::filesystem::path named = file == kStandardStream ? "pipe.y4m" : file;
-  const auto* const found = std::ranges::find_if(kContainers, [&](const Container& container) {
-    return HasExtensionAmong(named, container.extensions);
-  });
-  return found != kContainers.end() ? found : nullptr;
-}
-
-Encoding ChooseEncoding(const std::filesystem::path& file, EncodingOptions options,
-                        const AVFrame& frame, AVCodecID source_codec, Notes& notes) {
+// Throws Error if there are none.
+std::vector<Encoding> PossibleEncodings(const std::filesystem::path& file, EncodingOptions options,
+                                        const AVFrame& frame) {
   const Container& container = *FindContainer(file);
   std::vector<VideoCodec> codecs = CodecsOf(container);
   if (options.codec != VideoCodec::kAuto) {
     if (std::ranges::find(codecs, options.codec) == codecs.end()) {
-      throw Error(
-          file, fmt::format("this container does not take {}; choose one of {}or another extension",
-                            NameOf(options.codec), container.codecs));
+      throw Error(file, fmt::format("{} does not take {}; choose another container, or one of: {}",
+                                    container.label(), NameOf(options.codec), container.codecs));
     }
     codecs = {options.codec};
   } else if (codecs.size() > 1 && options.jpeg_quality) {
@@ -191,8 +167,16 @@ Encoding ChooseEncoding(const std::filesystem::path& file, EncodingOptions optio
                             unmet.empty() ? "cannot be written for these frames"
                                           : fmt::format("has no {}", unmet)));
   }
+  return encodings;
+}
+
+}  // namespace
+
+Encoding ChooseEncoding(const std::filesystem::path& file, const EncodingOptions& options,
+                        const AVFrame& frame, AVCodecID source_codec, Notes& notes) {
+  const std::vector<Encoding> encodings = PossibleEncodings(file, options, frame);
   Encoding best = *std::ranges::min_element(encodings, {}, [&](const Encoding& encoding) {
-    return Drawbacks(encoding, frame, source_codec);
+    return DrawbacksOf(encoding, frame, source_codec);
   });
   const FormatChange change = ChangeBetween(FormatOf(frame), best.format);
   const std::string from_to =

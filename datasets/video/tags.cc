@@ -11,6 +11,7 @@ extern "C" {
 #include <fmt/core.h>
 
 #include "plumbline/camera/text_file.h"
+#include "plumbline/datasets/video/pixel_format.h"
 #include "plumbline/datasets/video/slice.h"
 
 namespace plumbline {
@@ -147,6 +148,14 @@ void NoteTagsLost(const AVStream& video, const Encoding& encoding, Notes& notes)
   if (ExifOrientation(video) != 1) note_unless(Container::kRotation, "rotation tag");
   if (!AvTag(video.metadata, "timecode").empty()) note_unless(Container::kTimecode, "timecode");
   const AVCodecParameters& coded = *video.codecpar;
+  const bool untagged_codec =
+      coded.codec_id == AV_CODEC_ID_FFV1 || coded.codec_id == AV_CODEC_ID_RAWVIDEO;
+  const PixelTraits pixels = TraitsOf(encoding.format);
+  if (untagged_codec && encoding.full_range && pixels.colour && !pixels.rgb &&
+      encoding.container->label() != ".mkv") {
+    notes.Add(fmt::format("{} cannot say that this video has a full range; .mkv would",
+                          encoding.container->label()));
+  }
   const bool in_bitstream =
       coded.codec_id == AV_CODEC_ID_H264 || coded.codec_id == AV_CODEC_ID_HEVC;
   if (!in_bitstream &&

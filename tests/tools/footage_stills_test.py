@@ -39,7 +39,7 @@ def names(folder):
 
 
 def tag_as_camera(file):
-    run("exiftool", "-overwrite_original", "-n", *(f"-{k}={v}" for k, v in CAMERA_TAGS.items()), file)
+    run("exiftool", "-n", *(f"-{key}={value}" for key, value in CAMERA_TAGS.items()), file)
 
 
 def icc_profile(size):
@@ -105,7 +105,8 @@ def test_jpeg_of_odd_size_is_warped_in_its_own_planes(plumbline, tmp_path, pixel
     cv2.imwrite("in.png", picture(width=163, height=99))
     ffmpeg(f"-i in.png -pix_fmt {pixels} -q 1 -qmin 1 in.jpg")
     write_profile(tmp_path / "odd.json", 163, 99, k1=-0.25)
-    undistort(plumbline, "in.jpg", "out.jpg", "--framing", "same", "--quality", 100, lens="odd.json")
+    undistort(plumbline, "in.jpg", "out.jpg", "--framing", "same", "--quality", 100,
+              lens="odd.json")
     assert against_opencv("out.jpg", cv2.imread("in.jpg")) < 1.2
     assert stream("out.jpg")["pix_fmt"] == pixels
 
@@ -158,7 +159,8 @@ def test_heic_keeps_its_depth_and_becomes_tiff(plumbline, tmp_path):
     cv2.imwrite("in.png", ramp)
     run("heif-enc", "-L", "-b", "10", "-p", "preset=ultrafast", "-o", "IMG.HEIC", "in.png")
     write_profile(tmp_path / "odd.json", 161, 97)
-    assert ".heic cannot be written" in undistort(plumbline, "IMG.HEIC", "out", lens="odd.json").stderr
+    notes = undistort(plumbline, "IMG.HEIC", "out", lens="odd.json").stderr
+    assert ".heic cannot be written" in notes
     assert np.abs(read("out/IMG.tif") - ramp).max() < 130
     assert len(np.unique(read("out/IMG.tif"))) > 1000
     assert ".tif" in plumbline.fails("undistort", "IMG.HEIC", "-p", "odd.json", "-o", "a.heic")
@@ -320,4 +322,5 @@ def test_numbered_sequence_keeps_its_numbers(plumbline):
     assert "998 to 1002" in plumbline.fails(
         "undistort", "plate.####.dpx", "-p", "ideal.json", "-o", "out", "--frames", "0:5")
     undistort(plumbline, "plate.####.dpx", "out.mov", "--fps", 23.976, "--codec", "prores")
-    assert (stream("out.mov")["nb_frames"], stream("out.mov")["r_frame_rate"]) == ("5", "24000/1001")
+    video = stream("out.mov")
+    assert (video["nb_frames"], video["r_frame_rate"]) == ("5", "24000/1001")

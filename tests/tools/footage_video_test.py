@@ -61,6 +61,7 @@ def test_every_default_encoding_decodes_cleanly(plumbline, pixels, output, codec
     ("gbrp10le", "a.mov", ["--lossless"]),
     ("rgb48le", "a.mkv", ["--lossless"]),
     ("gray", "a.mkv", ["--lossless"]),
+    ("gray", "a.webm", ["--lossless"]),
 ])
 def test_ideal_lens_and_lossless_codec_keep_every_bit(plumbline, pixels, output, options):
     ffmpeg(f"{pattern(4)} -vf format=yuv444p16le,gblur=1 -pix_fmt {pixels} -c:v rawvideo in.nut")
@@ -124,6 +125,7 @@ def test_range_and_pixel_aspect_are_kept(plumbline):
     after = stream("out.mp4")
     assert (after["color_range"], after["sample_aspect_ratio"]) == ("pc", "4:3")
     assert psnr(decoded("out.mp4"), decoded("in.mp4")) > 36
+    assert "full range" in undistort(plumbline, "in.mp4", "out.avi", "--lossless").stderr
 
 
 def test_mov_with_pcm_timecode_and_data_becomes_mp4(plumbline, tmp_path):
@@ -208,7 +210,7 @@ def test_slice_of_a_clip_that_was_trimmed_without_encoding(plumbline):
 
 @pytest.mark.parametrize("order", ["tff", "bff"])
 def test_interlaced_video_is_warped_field_by_field(plumbline, order):
-    ffmpeg(f"{pattern(2)} -vf geq=lum=if(mod(Y\\,2)\\,200\\,50):cb=if(mod(Y\\,2)\\,90\\,160):cr=128,"
+    ffmpeg(f"{pattern(2)} -vf geq=lum=50+150*mod(Y\\,2):cb=90+70*mod(Y\\,2):cr=128,"
            f"setfield={order} in.y4m")
     undistort(plumbline, "in.y4m", "out.y4m", lens="barrel.json")
     assert frame_hashes("out.y4m") == frame_hashes("in.y4m")

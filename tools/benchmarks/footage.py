@@ -27,7 +27,7 @@ def run(command: str) -> float:
     _, status, usage = os.wait4(process.pid, 0)
     if status != 0:
         sys.exit(f"failed: {command}")
-    return usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return float(usage.ru_maxrss) / (2**20 if sys.platform == "darwin" else 2**10)
 
 
 def fastest(jobs: list[Job], rounds: int) -> list[float]:
@@ -52,7 +52,8 @@ def scene(width: int, height: int, seed: int) -> cv2.typing.MatLike:
 
 
 def make_profile(width: int, height: int) -> None:
-    run(f"./plumbline profile new --size {width}x{height} --focal {0.8 * width} --k1 {K1} -o p.json")
+    run(f"./plumbline profile new --size {width}x{height} --focal {0.8 * width} --k1 {K1} "
+        "-o p.json")
 
 
 def row(job: str, ours: float, peer: str, theirs: float) -> None:
@@ -104,8 +105,8 @@ def measure_memory() -> None:
     make_profile(1920, 1080)
     peaks = []
     for frames in (60, 600):
-        run(f"ffmpeg -v error -y -f lavfi -i testsrc2=s=1920x1080 -f lavfi -i sine -t {frames / 25} "
-            "-preset ultrafast long.mp4")
+        run(f"ffmpeg -v error -y -f lavfi -i testsrc2=s=1920x1080 -f lavfi -i sine "
+            f"-t {frames / 25} -preset ultrafast long.mp4")
         peak = run("./plumbline undistort long.mp4 -p p.json -o out.mp4")
         peaks.append(f"{peak:.0f} MiB for {frames} frames")
     print(f"Peak memory, 1080p H.264 with audio: {', '.join(peaks)}.\n")
