@@ -69,7 +69,7 @@ std::vector<std::string> Cells(const std::string& line) {
 
 TimeUnit UnitInHeader(const std::string& header) {
   // The Matroska timecode format, which rpicam-vid writes, is in milliseconds.
-  static const std::array kSpellings = {
+  constexpr std::array kSpellings = {
       std::pair(TimeUnit::kMilliseconds,
                 "(timecode|timestamp) format v2|ms|msecs?|millis(econds?)?"),
       std::pair(TimeUnit::kMicroseconds, "us|µs|μs|usecs?|micros(econds?)?"),

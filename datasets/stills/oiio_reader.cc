@@ -11,7 +11,7 @@ using OIIO::TypeDesc;
 
 constexpr int64_t kMaxSamples = 4 * kMaxImagePixels;
 
-SampleType TypeThatHolds(TypeDesc type) {
+SampleType TypeThatHolds(const TypeDesc& type) {
   if (type == OIIO::TypeUInt8) return SampleType::kUint8;
   return type == OIIO::TypeUInt16 ? SampleType::kUint16 : SampleType::kFloat;
 }

@@ -106,7 +106,7 @@ void AppendPixels(ImageView pixels, std::string& bytes) {
     *to++ = kFilterUp;
     const uint8_t* row = pixels.Row<uint8_t>(y);
     std::transform(row, row + row_size, y > 0 ? pixels.Row<uint8_t>(y - 1) : zeros.data(), to,
-                   std::minus<uint8_t>());
+                   std::minus<>());
     if (pixels.type == SampleType::kUint16 && std::endian::native == std::endian::little) {
       for (size_t index = 0; index < row_size; index += 2) std::swap(to[index], to[index + 1]);
     }

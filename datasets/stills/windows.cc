@@ -31,7 +31,7 @@ void GrowOverContent(const Plane& plane, Window& window) {
                         static_cast<size_t>(plane.pixels.size.width) * pixel_bytes);
     const auto first = std::ranges::find_if(row, is_set) - row.begin();
     if (first == std::ssize(row)) continue;
-    const auto after_last = std::find_if(row.rbegin(), row.rend(), is_set) - row.rbegin();
+    const auto after_last = std::ranges::find_if(row.rbegin(), row.rend(), is_set) - row.rbegin();
     window = {std::min(window.left, whole.left + static_cast<int>(first / pixel_bytes)),
               std::min(window.top, y),
               std::max(window.right, whole.right - static_cast<int>(after_last / pixel_bytes)),

@@ -110,8 +110,9 @@ AvPacket VideoReader::NextPacket(const PacketSink& other_stream) {
     TakeAvComplaint();
     const int status = av_read_frame(container_.get(), packet.get());
     if (status < 0 && status != AVERROR_EOF) throw Damaged(AvCause(status));
-    if (std::string complaint = TakeAvComplaint(); !complaint.empty())
+    if (const std::string complaint = TakeAvComplaint(); !complaint.empty()) {
       demuxer_complaint_ = complaint;
+    }
     if (status == AVERROR_EOF) return nullptr;
     packets_end_byte_ = packet->pos + packet->size;
     if (const int64_t time = std::max(packet->pts, packet->dts); time != AV_NOPTS_VALUE) {
@@ -194,7 +195,7 @@ void VideoReader::CompleteTags(AVFrame& frame) const {
 }
 
 std::optional<int> VideoReader::ExpectedFrames() const {
-  double frames = static_cast<double>(stream_->nb_frames);
+  auto frames = static_cast<double>(stream_->nb_frames);
   if (frames <= 0) frames = container_->duration / double{AV_TIME_BASE} * av_q2d(frame_rate_);
   if (frames < 1 || frames > 1e8) return std::nullopt;
   return static_cast<int>(std::lround(frames));
