@@ -18,67 +18,141 @@ constexpr AVRational kRateOfUntimedImages = {25, 1};
 // 29.97 and its kin stand for 30000/1001.
 AVRational ExactRate(double fps) {
   const double whole = std::round(fps * 1.001);
-  if (fps != whole && std::abs(fps - whole / 1.001) < 2e-4 * fps && fps < 1e3)
+  if (fps != whole && std::abs(fps - whole / 1.001) < 2e-4 * fps && fps < 1e3) {
     return {static_cast<int>(whole) * 1000, 1001};
+  }
   return av_d2q(fps, 1'000'000);
 }
 
-FrameTiming GivenTiming(const FrameClock& clock) {
-  if (!clock.fps()) return {{1, 1'000'000}, av_d2q(1 / clock.step_s(), 10'000)};
-  const AVRational rate = ExactRate(*clock.fps());
-  return {av_inv_q(rate), rate};
+// What the user's clock says, if it is set; else the input's own timing, or one that is made up.
+VideoHeritage ChooseTiming(Job& job, FrameTiming own, bool own_is_recorded) {
+  if (const auto fps = job.clock.fps()) return {{av_inv_q(ExactRate(*fps)), ExactRate(*fps)}};
+  if (job.clock.is_set()) return {{{1, 1'000'000}, av_d2q(1 / job.clock.step_s(), 10'000)}};
+  if (!own_is_recorded) {
+    job.notes.Add(fmt::format(
+        "the input has no timing, so the video runs at {:g} frames a second; --fps sets that",
+        av_q2d(own.frame_rate)));
+  }
+  return {.timing = own, .timing_is_invented = !own_is_recorded};
 }
 
-// Times a frame by the user's clock, `time_s` after the first one.
-void Retime(const FrameClock& clock, double time_s, int64_t& last_pts, AVFrame& frame) {
-  const double ticks_per_s = clock.fps().value_or(1e6);
-  frame.pts = last_pts = std::max<int64_t>(std::llround(time_s * ticks_per_s), last_pts + 1);
-  frame.pkt_duration = std::llround(clock.step_s() * ticks_per_s);
-}
+// Where a video's frames come from. Filter() runs on many threads, and the others in order.
+class FrameFeed {
+ public:
+  virtual ~FrameFeed() = default;
 
-void NoteInventedRate(Job& job, AVRational rate) {
-  job.notes.Add(fmt::format(
-      "the input has no timing, so the video runs at {:g} frames a second; --fps sets that",
-      av_q2d(rate)));
-}
+  virtual std::optional<SlicedFrame> Read() = 0;
+  // Gives the frame its pixels and, with the user's clock, a time_s.
+  virtual void Filter(SlicedFrame& sliced) = 0;
 
-// Where a video's frames come from. `filter` runs on many threads, and the others in order.
-struct FrameSupply {
-  std::function<std::optional<SlicedFrame>()> read;
-  std::function<void(SlicedFrame&)> filter;
-  std::function<void(SlicedFrame&)> set_time;
+  VideoHeritage heritage;  // Complete once the first frame is filtered.
 };
 
-// The first frame settles the encoding, and may complete `heritage`, before the others start.
-void WriteVideo(Job& job, const std::filesystem::path& file, const FrameSupply& supply,
-                const VideoHeritage& heritage, const std::function<void()>& check_complete) {
-  SlicedFrame first = *supply.read();
-  supply.filter(first);
-  const AVCodecID source_codec = heritage.video != nullptr
-                                     ? heritage.video->reader().stream().codecpar->codec_id
-                                     : AV_CODEC_ID_NONE;
+class StillFeed : public FrameFeed {
+ public:
+  StillFeed(Job& job, std::span<const StillRoute> routes) : job_(job), routes_(routes) {
+    heritage = ChooseTiming(job, {av_inv_q(kRateOfUntimedImages), kRateOfUntimedImages}, false);
+  }
+
+  std::optional<SlicedFrame> Read() override {
+    if (read_ == routes_.size()) return std::nullopt;
+    return SlicedFrame{.place = routes_[read_++].place};
+  }
+
+  void Filter(SlicedFrame& sliced) override {
+    const int step = sliced.place.index - routes_.front().place.index;
+    const std::filesystem::path& source = routes_[step].source;
+    const Still still = FilterStill(ReadStill(source, JpegLayout::kRgb), source, nullptr,
+                                    job_.filter, sliced.place, job_.notes);
+    if (step == 0) heritage.orientation = still.orientation;
+    if (still.picture.planes.front().pixels.type == SampleType::kFloat) {
+      job_.notes.Add("float pixels are clipped to 0..1 for video, in the same colour space");
+    }
+    if (!still.icc_profile.empty()) job_.notes.Add("video does not carry the images' ICC profile");
+    sliced.frame = FrameOf(still);
+    sliced.frame->pts = step;
+    sliced.frame->pkt_duration = 1;
+  }
+
+ private:
+  Job& job_;
+  std::span<const StillRoute> routes_;
+  size_t read_ = 0;
+};
+
+class VideoFeed : public FrameFeed {
+ public:
+  VideoFeed(Job& job, const VideoRoute& route)
+      : job_(job), video_(route.source, job.conversion.frames) {
+    const VideoReader& reader = video_.reader();
+    heritage =
+        ChooseTiming(job, {reader.stream().time_base, reader.frame_rate()}, reader.has_timing());
+    heritage.video = &video_;
+    // Only the whole of a video, on its own clock, keeps a start that is not 0.
+    if (video_.range().first > 0 || job.clock.is_set() ||
+        !FindContainer(route.target)->Has(Container::kAnyTimes)) {
+      heritage.origin_pts = video_.start_pts();
+    }
+    if (job.clock.is_set() && reader.container().nb_streams > 1) {
+      job.notes.Add("only the video is retimed; other tracks keep their own pace");
+    }
+    job.progress.start(video_.ExpectedFrames());
+  }
+
+  std::optional<SlicedFrame> Read() override {
+    std::optional<SlicedFrame> sliced = video_.Next();
+    if (sliced) {
+      next_index_ = sliced->place.index + 1;
+    } else if (video_.range().Holds(next_index_)) {
+      job_.clock.CheckFrameCount(next_index_);
+    }
+    return sliced;
+  }
+
+  void Filter(SlicedFrame& sliced) override {
+    const std::filesystem::path& file = video_.reader().file();
+    FramePlace& place = sliced.place;
+    if (job_.clock.is_set()) place.time_s = job_.clock.TimeS(place.index, place.index, file);
+    sliced.frame = FilterFrame(*sliced.frame, file, job_.filter, place);
+    sliced.frame->pts -= heritage.origin_pts;
+  }
+
+ private:
+  Job& job_;
+  VideoSlice video_;
+  int next_index_ = 0;
+};
+
+// The first frame settles the encoding before the others start.
+void WriteVideo(Job& job, FrameFeed& feed, const std::filesystem::path& file) {
+  SlicedFrame first = *feed.Read();
+  feed.Filter(first);
+  const VideoSlice* const source = feed.heritage.video;
+  const AVCodecID source_codec =
+      source != nullptr ? source->reader().stream().codecpar->codec_id : AV_CODEC_ID_NONE;
   const Encoding encoding =
       ChooseEncoding(file, job.conversion.encoding, *first.frame, source_codec, job.notes);
-  const auto convert = [&](SlicedFrame& sliced) {
+  first.frame = ConvertFrame(*first.frame, encoding.format, encoding.full_range);
+  VideoWriter writer(file, encoding, *first.frame, feed.heritage, job.notes);
+
+  const auto work = [&](SlicedFrame& sliced) {
+    feed.Filter(sliced);
     sliced.frame = ConvertFrame(*sliced.frame, encoding.format, encoding.full_range);
   };
-  convert(first);
-  VideoWriter writer(file, encoding, *first.frame, heritage, job.notes);
-  const auto write = [&](SlicedFrame& sliced) {
-    supply.set_time(sliced);
+  int64_t last_pts = -1;
+  const auto write = [&, start = first.place](SlicedFrame& sliced) {
+    if (job.clock.is_set()) {
+      const double ticks_per_s = job.clock.fps().value_or(feed.heritage.timing.time_base.den);
+      const int64_t pts = std::llround((*sliced.place.time_s - *start.time_s) * ticks_per_s);
+      sliced.frame->pts = last_pts = std::max(pts, last_pts + 1);
+      sliced.frame->pkt_duration = std::llround(job.clock.step_s() * ticks_per_s);
+    }
     writer.Write(*sliced.frame, sliced.other_packets);
     job.CountFrame();
   };
   write(first);
   first = {};
-  RunPipeline<SlicedFrame>(
-      supply.read,
-      [&](SlicedFrame& sliced) {
-        supply.filter(sliced);
-        convert(sliced);
-      },
-      write);
-  check_complete();
+  RunPipeline<SlicedFrame>([&] { return feed.Read(); }, work, write);
   writer.Finish();
   job.encodings.Add(
       fmt::format("{} {}", NameOf(encoding.options.codec), av_get_pix_fmt_name(encoding.format)));
@@ -87,84 +161,13 @@ void WriteVideo(Job& job, const std::filesystem::path& file, const FrameSupply& 
 }  // namespace
 
 void StillsToVideo(Job& job, std::span<const StillRoute> routes) {
-  const FrameClock& clock = job.clock;
-  VideoHeritage heritage{{av_inv_q(kRateOfUntimedImages), kRateOfUntimedImages}};
-  if (clock.is_set()) {
-    heritage.timing = GivenTiming(clock);
-  } else {
-    NoteInventedRate(job, kRateOfUntimedImages);
-  }
-  const FramePlace start = routes.front().place;
-  auto next = routes.begin();
-  int64_t last_pts = -1;
-  const FrameSupply supply{
-      .read = [&]() -> std::optional<SlicedFrame> {
-        if (next == routes.end()) return std::nullopt;
-        return SlicedFrame{.place = next++->place};
-      },
-      .filter =
-          [&](SlicedFrame& sliced) {
-            const std::filesystem::path& source = routes[sliced.place.index - start.index].source;
-            const Still still = FilterStill(ReadStill(source, JpegLayout::kRgb), source, nullptr,
-                                            job.filter, sliced.place, job.notes);
-            if (sliced.place.index == start.index) heritage.orientation = still.orientation;
-            if (still.picture.planes.front().pixels.type == SampleType::kFloat) {
-              job.notes.Add(
-                  "float pixels are clipped to 0..1 for video, with no change of colour space");
-            }
-            if (!still.icc_profile.empty())
-              job.notes.Add("the video does not carry the images' ICC profile");
-            sliced.frame = FrameOf(still);
-          },
-      .set_time =
-          [&](SlicedFrame& sliced) {
-            if (clock.is_set())
-              return Retime(clock, *sliced.place.time_s - *start.time_s, last_pts, *sliced.frame);
-            sliced.frame->pts = ++last_pts;
-            sliced.frame->pkt_duration = 1;
-          }};
-  WriteVideo(job, routes.front().target, supply, heritage, [] {});
+  StillFeed feed(job, routes);
+  WriteVideo(job, feed, routes.front().target);
 }
 
 void VideoToVideo(Job& job, const VideoRoute& route) {
-  const FrameClock& clock = job.clock;
-  const FrameRange range = job.conversion.frames;
-  VideoSlice video(route.source, range);
-  const VideoReader& reader = video.reader();
-  VideoHeritage heritage{{reader.stream().time_base, reader.frame_rate()}, &video};
-  // Only the whole of a video, on its own clock, keeps a start that is not 0.
-  const bool any_times = FindContainer(route.target)->Has(Container::kAnyTimes);
-  if (range.first > 0 || clock.is_set() || !any_times) heritage.origin_pts = video.start_pts();
-  if (clock.is_set()) {
-    heritage.timing = GivenTiming(clock);
-    if (reader.container().nb_streams > 1)
-      job.notes.Add("only the video is retimed; other tracks keep their own pace");
-  } else if (!reader.has_timing()) {
-    NoteInventedRate(job, reader.frame_rate());
-  }
-  job.progress.start(video.ExpectedFrames());
-  const auto time_s = [&](int index) { return clock.TimeS(index, index, reader.file()); };
-  int frames_read = 0;
-  int64_t last_pts = -1;
-  const FrameSupply supply{.read = [&] { return video.Next(); },
-                           .filter =
-                               [&](SlicedFrame& sliced) {
-                                 if (clock.is_set())
-                                   sliced.place.time_s = time_s(sliced.place.index);
-                                 sliced.frame = FilterFrame(*sliced.frame, reader.file(),
-                                                            job.filter, sliced.place);
-                               },
-                           .set_time =
-                               [&](SlicedFrame& sliced) {
-                                 frames_read = sliced.place.index + 1;
-                                 if (clock.is_set())
-                                   return Retime(clock, *sliced.place.time_s - time_s(range.first),
-                                                 last_pts, *sliced.frame);
-                                 sliced.frame->pts -= heritage.origin_pts;
-                               }};
-  WriteVideo(job, route.target, supply, heritage, [&] {
-    if (range.Holds(frames_read)) clock.CheckFrameCount(frames_read);
-  });
+  VideoFeed feed(job, route);
+  WriteVideo(job, feed, route.target);
 }
 
 }  // namespace plumbline

@@ -56,7 +56,8 @@ VideoReader::VideoReader(const std::filesystem::path& file)
   }
   demuxer_complaint_ = TakeAvComplaint();
   OpenDecoder();
-  has_timing_ = RecordsTiming(*container->iformat);
+  has_timing_ = RecordsTiming(*container->iformat) &&
+                AvTag(container->metadata, "comment") != kInventedTimingComment;
   frame_rate_ = av_guess_frame_rate(container, stream_, nullptr);
   if (frame_rate_.num <= 0 || frame_rate_.den <= 0) frame_rate_ = {25, 1};
 }

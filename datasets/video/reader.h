@@ -12,6 +12,9 @@
 
 namespace plumbline {
 
+// Marks a video that was made of untimed frames, so that no readout is ever measured from it.
+inline constexpr const char* kInventedTimingComment = "Frame rate assumed by Plumbline";
+
 // Decodes a file's main video stream. Every member throws Error for a file that is unreadable,
 // damaged or cut short.
 class VideoReader {

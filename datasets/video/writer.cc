@@ -36,6 +36,10 @@ VideoWriter::VideoWriter(const std::filesystem::path& file, const Encoding& enco
     CopyFileTags(*heritage.video, heritage.origin_pts, muxer_.context(), stream_, notes);
     other_streams_.emplace(heritage.video->reader(), heritage.origin_pts, muxer_, notes);
   }
+  AVDictionary*& file_tags = muxer_.context().metadata;
+  if (AvTag(file_tags, "comment") == kInventedTimingComment)
+    av_dict_set(&file_tags, "comment", nullptr, 0);
+  if (heritage.timing_is_invented) av_dict_set(&file_tags, "comment", kInventedTimingComment, 0);
   CopyHdrTags(first, stream_);
   NoteTagsLost(stream_, encoding, notes);
   muxer_.Start();

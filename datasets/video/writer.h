@@ -14,6 +14,7 @@ namespace plumbline {
 // What a new video takes over from the footage that it is made of.
 struct VideoHeritage {
   FrameTiming timing;
+  bool timing_is_invented = false;
   const VideoSlice* video = nullptr;  // Its tags and other streams; read only during construction.
   int64_t origin_pts = 0;             // The time in that video which becomes 0.
   int orientation = 1;                // Of images.

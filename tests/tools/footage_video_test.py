@@ -265,7 +265,9 @@ def test_sits_in_an_ffmpeg_pipe(plumbline, tmp_path):
 def test_bare_stream_takes_the_timing_that_is_given(plumbline, tmp_path, name):
     ffmpeg(f"{pattern(5)} {name}")
     assert "no timing" in undistort(plumbline, name, "out.mp4").stderr
-    assert undistort(plumbline, name, "out.mp4", "--fps", 29.97).stderr == ""
+    assert "no timing" in undistort(plumbline, "out.mp4", "again.mkv").stderr
+    assert undistort(plumbline, "again.mkv", "out.mp4", "--fps", 29.97).stderr == ""
+    assert undistort(plumbline, "out.mp4", "again.mkv").stderr == ""
     assert stream("out.mp4")["r_frame_rate"] == "30000/1001"
     times = tmp_path / "pts.txt"
     times.write_text("# timecode format v2\n0.000\n33.312\n66.640\n133.3\n166.6\n")
