@@ -3,6 +3,7 @@ plumbline_library(camera
   image.cc
   json_field.cc
   lens.cc
+  lens_distance.cc
   profile.cc
   text_file.cc
   trajectory.cc)

@@ -21,6 +21,11 @@ SplineWeights Knots::WeightsAt(double time_s) const {
                           u * u * rate}};
 }
 
+Pose Blend(const SplineWeights& weights, std::span<const Pose> controls) {
+  const Pose sum = WeightedSum(weights.value, controls.subspan(weights.first));
+  return {sum.rotation.normalized(), sum.translation};
+}
+
 Trajectory::Trajectory(const Knots& knots, std::vector<Pose> world_from_camera)
     : knots_(knots), controls_(std::move(world_from_camera)) {
   if (knots.segments < 1 || !(knots.spacing_s > 0) ||
@@ -35,15 +40,7 @@ Trajectory::Trajectory(const Knots& knots, std::vector<Pose> world_from_camera)
 }
 
 Pose Trajectory::WorldFromCamera(double time_s) const {
-  const SplineWeights weights = knots_.WeightsAt(time_s);
-  Pose pose{Eigen::Quaterniond(0, 0, 0, 0)};
-  for (int i = 0; i < 4; ++i) {
-    const Pose& control = controls_[weights.first + i];
-    pose.rotation.coeffs() += weights.value[i] * control.rotation.coeffs();
-    pose.translation += weights.value[i] * control.translation;
-  }
-  pose.rotation.normalize();
-  return pose;
+  return Blend(knots_.WeightsAt(time_s), controls_);
 }
 
 }  // namespace plumbline

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <span>
 #include <vector>
 
 #include "plumbline/camera/pose.h"
@@ -26,6 +27,19 @@ struct Knots {
   SplineWeights WeightsAt(double time_s) const;
 };
 
+// The sum of the first few poses by weight, with its quaternion not normalised.
+inline Pose WeightedSum(std::span<const double> weights, std::span<const Pose> poses) {
+  Pose sum{Eigen::Quaterniond(0, 0, 0, 0)};
+  for (size_t i = 0; i < weights.size(); ++i) {
+    sum.rotation.coeffs() += weights[i] * poses[i].rotation.coeffs();
+    sum.translation += weights[i] * poses[i].translation;
+  }
+  return sum;
+}
+
+// Neighbouring controls' quaternions must lie in the same hemisphere.
+Pose Blend(const SplineWeights& weights, std::span<const Pose> controls);
+
 // A camera's pose through time. Rotations are blended as quaternions and then normalised: unlike
 // rotation vectors that has no trouble at half a turn, and unlike a cumulative spline on SO(3) it
 // is linear in the control points, which makes it several times cheaper to fit.
@@ -40,7 +54,7 @@ class Trajectory {
 
  private:
   Knots knots_;
-  std::vector<Pose> controls_;  // Neighbours' quaternions lie in the same hemisphere.
+  std::vector<Pose> controls_;
 };
 
 }  // namespace plumbline

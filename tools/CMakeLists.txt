@@ -10,11 +10,13 @@ plumbline_library(tools
   board_command.cc
   board_input.cc
   board_page.cc
+  calibrate_command.cc
   canvas.cc
   detect_command.cc
   overlay.cc
   profile_command.cc
   profile_summary.cc
+  report.cc
   warp_command.cc
 )
 target_link_libraries(plumbline_tools

@@ -6,6 +6,7 @@ namespace plumbline {
 
 // One file each, named after the command.
 void AddBoardCommand(const Command& program);
+void AddCalibrateCommand(const Command& program);
 void AddDetectCommand(const Command& program);
 void AddProfileCommand(const Command& program);
 void AddWarpCommands(const Command& program);  // undistort and distort.

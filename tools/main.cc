@@ -4,6 +4,7 @@ int main(int argc, char** argv) {
   return plumbline::RunProgram(argc, argv, [](const plumbline::Command& program) {
     AddBoardCommand(program);
     AddDetectCommand(program);
+    AddCalibrateCommand(program);
     AddWarpCommands(program);
     AddProfileCommand(program);
   });

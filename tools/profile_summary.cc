@@ -68,6 +68,15 @@ std::string DescribeShutter(const RollingShutter& known) {
                      NameOf(known.status), how);
 }
 
+std::string SummariseVerdict(const Quality& quality) {
+  std::string text;
+  if (quality.verdict) text += SummaryRow("Verdict", NameOf(*quality.verdict));
+  for (const auto& [code, message] : quality.findings) {
+    text += SummaryRow("Finding", Printable(fmt::format("{} [{}]", message, code)));
+  }
+  return text;
+}
+
 std::string Summarise(const Profile& profile) {
   const Lens& lens = profile.lens;
   const auto [fx, fy, cx, cy] = lens.pinhole();
@@ -95,12 +104,8 @@ std::string Summarise(const Profile& profile) {
 
   const Quality& quality = *profile.quality;
   if (quality.rms_px) text += SummaryRow("Residual", fmt::format("{:.3f} px RMS", *quality.rms_px));
-  if (quality.verdict) text += SummaryRow("Verdict", NameOf(*quality.verdict));
-  for (const auto& [code, message] : quality.findings) {
-    text += SummaryRow("Finding", Printable(fmt::format("{} [{}]", message, code)));
-  }
   if (!quality.sigma.empty()) text += SummaryRow("", "(± is one standard deviation.)");
-  return text;
+  return text + SummariseVerdict(quality);
 }
 
 }  // namespace plumbline

@@ -11,7 +11,7 @@ namespace {
 
 constexpr size_t kFewestCorners = 9;
 constexpr size_t kMostGrids = 3;
-constexpr int kSeedsPerLevel = 150;
+constexpr int kSeedsPerLevel = 100;
 constexpr size_t kCornersPerPicture = size_t{2} * kMaxBoardSide * kMaxBoardSide;
 constexpr int64_t kCheapLevelPixels = 300'000;
 constexpr int64_t kLargestThermalPixels = int64_t{1280} * 1024;
@@ -74,8 +74,7 @@ bool WorthSearching(const Pyramid& pyramid, int level, std::span<const Grid> gri
   return std::ranges::none_of(grids, [&](const Grid& grid) {
     if (expected && !FitsWithin(SizeOf(grid.Reach()), *expected)) return false;
     if (grid.corners.size() < 2 * kFewestCorners) return false;
-    return cheap ? grid.ClosedSides() >= 3 && grid.AreaPx() > 0.02F * picture_px
-                 : grid.ClosedSides() >= 2;
+    return grid.ClosedSides() >= 2 && (!cheap || grid.AreaPx() > 0.02F * picture_px);
   });
 }
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <deque>
-#include <limits>
 
 #include "plumbline/calib/corners.h"
 #include "plumbline/calib/detect/locate.h"
@@ -12,15 +11,16 @@ namespace plumbline::detect {
 namespace {
 
 // The step to the nearest saddle along `direction` whose colours are the seed's, exchanged.
-std::optional<Vec2> StepToNeighbour(const Saddle& seed, const Vec2& direction,
+std::optional<Vec2> StepToNeighbour(const Saddle& seed, const Vec2& direction, float longest_px,
                                     std::span<const Saddle> saddles) {
   std::optional<Vec2> nearest;
-  float shortest = std::numeric_limits<float>::max();
+  float shortest = longest_px;
   for (const Saddle& other : saddles) {
     const Vec2 step = other.position - seed.position;
     const float ahead = step.dot(direction);
-    if (ahead > 3 && ahead < shortest && std::abs(Cross(step, direction)) < 0.3F * ahead &&
-        std::abs(Cross(other.first_edge, seed.second_edge)) < 0.45F &&
+    // The rarely true test comes first, which keeps this branch predictable.
+    if (std::abs(Cross(step, direction)) < 0.3F * std::min(ahead, shortest) && ahead > 3 &&
+        ahead < shortest && std::abs(Cross(other.first_edge, seed.second_edge)) < 0.45F &&
         std::abs(Cross(other.second_edge, seed.first_edge)) < 0.45F) {
       nearest = step;
       shortest = ahead;
@@ -121,8 +121,10 @@ void FindClosedSides(const Pyramid& pyramid, Grid& grid) {
 std::optional<Grid> GrowGrid(const Pyramid& pyramid, const Saddle& seed,
                              std::span<const Saddle> saddles) {
   for (const float sign : {1.0F, -1.0F}) {
-    const auto u = StepToNeighbour(seed, sign * seed.first_edge, saddles);
-    const auto v = u ? StepToNeighbour(seed, sign * seed.second_edge, saddles) : std::nullopt;
+    const auto u = StepToNeighbour(seed, sign * seed.first_edge, seed.longest_square_px, saddles);
+    const auto v =
+        u ? StepToNeighbour(seed, sign * seed.second_edge, seed.longest_square_px, saddles)
+          : std::nullopt;
     if (!v) continue;
     Grower grower(pyramid);
     if (!grower.Plant(seed.position, {*u, *v})) continue;

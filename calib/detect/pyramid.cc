@@ -5,13 +5,12 @@
 #include <cstdint>
 #include <span>
 
+#include "plumbline/calib/detect/sample_line.h"
+
 namespace plumbline::detect {
 namespace {
 
 constexpr int kSmallestSide = 24;
-
-template <class Sample>
-constexpr float kBrightnessPerUnit = sizeof(Sample) == 1 ? 1.0F : 1.0F / 256;
 
 // Deep pictures (thermal, raw, linear light) often use a sliver of their range.
 template <class Sample>
@@ -54,39 +53,6 @@ Image Halved(const Image& image) {
     }
   }
   return half;
-}
-
-// Four points at a time, so that everything but the loads runs in vector registers.
-template <class Sample>
-void AddSamples(const Image& image, const Vec2& first, const Vec2& step, int count, float* sums) {
-  using Four = Eigen::Array4f;
-  const Four last_x = Four::Constant(std::nextafter(image.size.width - 1.0F, 0.0F));
-  const Four last_y = Four::Constant(std::nextafter(image.size.height - 1.0F, 0.0F));
-  for (int done = 0; done < count; done += 4) {
-    const Four index = Four(0, 1, 2, 3) + static_cast<float>(done);
-    const Four x = (first.x() + index * step.x()).max(0.0F).min(last_x);
-    const Four y = (first.y() + index * step.y()).max(0.0F).min(last_y);
-    const Eigen::Array4i column = x.cast<int>();
-    const Eigen::Array4i row = y.cast<int>();
-    const auto neighbour = [&](int right, int down) -> Four {
-      const auto at = [&](int i) -> int {
-        return image.Row<Sample>(row[i] + down)[column[i] + right];
-      };
-      return Eigen::Array4i(at(0), at(1), at(2), at(3)).cast<float>();
-    };
-    const auto mix = [](const Four& a, const Four& b, const Four& share) -> Four {
-      return a + (b - a) * share;
-    };
-    const Four across = x - column.cast<float>();
-    const Four value = mix(mix(neighbour(0, 0), neighbour(1, 0), across),
-                           mix(neighbour(0, 1), neighbour(1, 1), across), y - row.cast<float>()) *
-                       kBrightnessPerUnit<Sample>;
-    if (count - done >= 4) {
-      Eigen::Map<Four>(sums + done) += value;
-    } else {
-      for (int i = 0; i < count - done; ++i) sums[done + i] += value[i];
-    }
-  }
 }
 
 }  // namespace
@@ -132,12 +98,8 @@ void Pyramid::AddLine(int level, const Vec2& first, const Vec2& step, int count,
                       float* sums) const {
   const float scale = 1.0F / static_cast<float>(1 << level);
   const Vec2 start = (first.array() + 0.5F) * scale - 0.5F;
-  const Image& image = levels_[level];
-  if (image.type == SampleType::kUint8) {
-    AddSamples<uint8_t>(image, start, step * scale, count, sums);
-  } else {
-    AddSamples<uint16_t>(image, start, step * scale, count, sums);
-  }
+  AddSamples(levels_[level], {start.x(), start.y(), scale * step.x(), scale * step.y(), count},
+             sums);
 }
 
 }  // namespace plumbline::detect

@@ -5,13 +5,13 @@
 
 #include <Eigen/LU>
 
+#include "plumbline/calib/detect/edge_curve.h"
 #include "plumbline/calib/detect/locate.h"
+#include "plumbline/calib/detect/profiles.h"
 
 namespace plumbline::detect {
 namespace {
 
-constexpr int kProfileSamples = 12;
-using Profile = Eigen::Array<float, kProfileSamples, 1>;
 constexpr float kHalfProfile = (kProfileSamples - 1) / 2.0F;
 constexpr float kFinestStepPx = 0.9F;
 constexpr float kStepPerBlur = 0.28F;  // A profile spans about three widths of the blurred edge.
@@ -26,30 +26,26 @@ struct Edge {
   float step_px = 0;      // The same, suited to the blur.
   Vec2 crossing;          // The other edge's direction, scaled to advance 1 along the normal.
 
+  // Of the last match: the mean t^2 that it rests on, and its variance as its parts disagreed.
+  float mean_t2 = 0;
+  float variance_px2 = 0;
+
   Vec2 normal() const { return {-tangent.y(), tangent.x()}; }
 };
 
-// Fits a parabola through up to five corners in line.
-void FollowNeighbours(const Grid& grid, Label label, Label step, Edge& edge) {
-  const Vec2 corner = grid.corners.at(label);
-  const Vec2 normal = edge.normal();
-  Eigen::Matrix3f normal_matrix = Eigen::Matrix3f::Zero();
-  Eigen::Vector3f moments = Eigen::Vector3f::Zero();
-  int count = 0;
-  for (const int steps : {0, 1, -1, 2, -2, 3, -3}) {
-    const Vec2* other = count < 5 ? grid.Find(label + step * steps) : nullptr;
-    if (other == nullptr) continue;
-    const float t = (*other - corner).dot(edge.tangent) / edge.length_px;
-    const Eigen::Vector3f powers(1, t, t * t);
-    normal_matrix += powers * powers.transpose();
-    moments += powers * (*other - corner).dot(normal);
-    ++count;
+using EdgesByCorner = std::map<Label, std::array<Edge, 2>>;
+
+Vec2 Displacement(const std::array<Edge, 2>& edges, const Vec2& offsets_px) {
+  Eigen::Matrix2f normals;
+  normals << edges[0].normal().transpose(), edges[1].normal().transpose();
+  return normals.inverse() * offsets_px;
+}
+
+void FollowNeighbours(const Grid& grid, Label label, int axis, Edge& edge) {
+  if (const auto curve = CurveThrough(grid, label, axis, edge.tangent, edge.length_px)) {
+    edge.tangent = (edge.tangent + curve->slope * edge.normal()).normalized();
+    edge.bend = curve->bend;
   }
-  if (count < 3) return;
-  const Eigen::Vector3f parabola = normal_matrix.inverse() * moments;
-  if (!parabola.allFinite()) return;
-  edge.tangent = (edge.tangent + normal * parabola[1] / edge.length_px).normalized();
-  edge.bend = parabola[2] / (edge.length_px * edge.length_px);
 }
 
 std::array<Edge, 2> EdgesFrom(const Axes& axes, bool beside_markers) {
@@ -67,42 +63,6 @@ std::array<Edge, 2> EdgesFrom(const Axes& axes, bool beside_markers) {
   return edges;
 }
 
-struct Match {
-  float offset_px = 0;  // Of the true edge, along the normal.
-  float weight = 0;
-  float mismatch = 0;  // What a shift does not explain, as a share of the contrast.
-  float contrast = 0;
-  float blur_px = 0;
-};
-
-// Explains the difference between two profiles by a shift, allowing each its own lighting.
-Match MatchProfiles(const Profile& ahead, const Profile& behind, float step_px) {
-  constexpr int kInner = kProfileSamples - 2;
-  const Profile mean = (ahead + behind) / 2;
-  Profile slope = Profile::Zero();
-  slope.segment<kInner>(1) = (mean.tail<kInner>() - mean.head<kInner>()) / 2;
-  // Central differences flatten a sharp edge's slope, which would make the shift overshoot.
-  Profile sharp_slope = slope;
-  sharp_slope.segment<kInner>(1) +=
-      (2 * slope.segment<kInner>(1) - slope.tail<kInner>() - slope.head<kInner>()) / 6;
-
-  const Profile shade = (mean - mean.mean()).matrix().normalized();
-  const auto unlit = [&](const Profile& profile) -> Profile {
-    return profile - profile.mean() - shade * (profile * shade).sum();
-  };
-  const Profile difference = unlit(ahead - behind);
-  const Profile filter = unlit(slope);
-  Match match{.weight = (filter * sharp_slope).sum(),
-              .contrast = mean.maxCoeff() - mean.minCoeff()};
-  if (!(match.weight > 0)) return {.mismatch = 1};
-  const float shift = (filter * difference).sum() / match.weight;
-  match.offset_px = -shift * step_px / 2;
-  match.mismatch =
-      std::sqrt((difference - shift * unlit(sharp_slope)).square().mean()) / match.contrast;
-  match.blur_px = step_px * match.contrast / sharp_slope.abs().maxCoeff();
-  return match;
-}
-
 // Matches the stretches from `from_px` to `to_px` on either side of the corner.
 Match MatchStretch(const Pyramid& pyramid, const Vec2& corner, const Edge& edge, float from_px,
                    float to_px, int max_lines) {
@@ -110,8 +70,8 @@ Match MatchStretch(const Pyramid& pyramid, const Vec2& corner, const Edge& edge,
   const float spacing_px = 1.6F * static_cast<float>(1 << level);
   const int lines = std::clamp(static_cast<int>((to_px - from_px) / spacing_px) + 1, 1, max_lines);
   const Vec2 across = edge.crossing * edge.step_px;
-  Profile ahead = Profile::Zero();
-  Profile behind = Profile::Zero();
+  EdgeProfile ahead = EdgeProfile::Zero();
+  EdgeProfile behind = EdgeProfile::Zero();
   for (int line = 0; line < lines; ++line) {
     const float t = from_px + (to_px - from_px) * (static_cast<float>(line) + 0.5F) / lines;
     const Vec2 centre = corner + edge.bend * t * t * edge.normal();
@@ -119,12 +79,7 @@ Match MatchStretch(const Pyramid& pyramid, const Vec2& corner, const Edge& edge,
     pyramid.AddLine(level, centre + start, across, kProfileSamples, ahead.data());
     pyramid.AddLine(level, centre - start, -across, kProfileSamples, behind.data());
   }
-  // Where one half of the edge is hidden, or the outer squares were trimmed, the halves differ.
-  const float ratio =
-      (ahead.maxCoeff() - ahead.minCoeff()) / (behind.maxCoeff() - behind.minCoeff());
-  Match match = MatchProfiles(ahead / lines, behind / lines, edge.step_px);
-  match.mismatch = std::max(match.mismatch, 0.1F * std::abs(std::log(ratio)));
-  return match;
+  return MatchProfiles(ahead / lines, behind / lines, edge.step_px);
 }
 
 // Shortens the edge's profiles until they fit the picture, and returns how far along they can go.
@@ -139,38 +94,40 @@ float FitInPicture(const Pyramid& pyramid, const Vec2& corner, Edge& edge) {
   return ((room - per_step * edge.step_px) / (edge.tangent.array().abs() + 1e-6F)).minCoeff();
 }
 
-// One round of matching both edges; returns the corner's move. A quick round also learns the blur.
-std::optional<Vec2> MatchEdges(const Pyramid& pyramid, const Vec2& corner,
-                               std::array<Edge, 2>& edges, bool quick) {
+// How far the edge lies from the corner. A quick match looks near the corner, and learns the blur;
+// a full one goes on outwards, in thirds, for as long as the two sides agree.
+std::optional<float> MatchEdge(const Pyramid& pyramid, const Vec2& corner, Edge& edge,
+                               float crossing_step_px, bool quick) {
   constexpr float kWorstMismatch = 0.15F;
-  Eigen::Matrix2f normals;
-  Vec2 offsets;
-  for (int axis = 0; axis < 2; ++axis) {
-    Edge& edge = edges[axis];
-    const float end_px = std::min(FitInPicture(pyramid, corner, edge), kEdgeShare * edge.length_px);
-    // Right at the corner the other edge's blur washes this one out.
-    const float start_px = std::min(edges[1 - axis].step_px, 0.25F * end_px);
-    const float third_px = (end_px - start_px) / 3;
-    const Match inner =
-        MatchStretch(pyramid, corner, edge, start_px, start_px + third_px, quick ? 3 : 12);
+  const float end_px = std::min(FitInPicture(pyramid, corner, edge), kEdgeShare * edge.length_px);
+  // Right at the corner the other edge's blur washes this one out.
+  const float start_px = std::min(crossing_step_px, 0.25F * end_px);
+  const float third_px = (end_px - start_px) / 3;
+  Match inner;
+  Eigen::Array3f offsets_px = Eigen::Array3f::Zero();
+  Eigen::Array3f weights = Eigen::Array3f::Zero();
+  for (int third = 0; third < (quick ? 1 : 3); ++third) {
+    const float from_px = start_px + third * third_px;
+    const Match match =
+        MatchStretch(pyramid, corner, edge, from_px, from_px + third_px, quick ? 3 : 12);
+    if (third == 0) inner = match;
     if (!(inner.mismatch < (quick ? 2 : 1) * kWorstMismatch)) return std::nullopt;
-    float sum = inner.offset_px * inner.weight;
-    float weight = inner.weight;
-    for (int third = 1; third < 3 && !quick; ++third) {
-      const float from_px = start_px + third * third_px;
-      const Match outer = MatchStretch(pyramid, corner, edge, from_px, from_px + third_px, 12);
-      if (!(outer.mismatch < 0.025F + 2 * inner.mismatch) || outer.contrast < inner.contrast / 2)
-        break;
-      sum += outer.offset_px * outer.weight;
-      weight += outer.weight;
-    }
-    normals.row(axis) = edge.normal();
-    offsets[axis] = std::clamp(sum / weight, -edge.step_px, edge.step_px);
-    if (quick)
-      edge.step_px =
-          std::min(edge.max_step_px, std::max(kStepPerBlur * inner.blur_px, kFinestStepPx));
+    if (!(match.mismatch < 0.025F + 2 * inner.mismatch) || match.contrast < inner.contrast / 2)
+      break;
+    offsets_px[third] = match.offset_px;
+    weights[third] = match.weight;
   }
-  return normals.inverse() * offsets;
+  weights /= weights.sum();
+  const float offset_px = (weights * offsets_px).sum();
+  const Eigen::Array3f middles_px = start_px + third_px * Eigen::Array3f(0.5F, 1.5F, 2.5F);
+  edge.mean_t2 = (weights * middles_px.square()).sum() + third_px * third_px / 12;
+  edge.variance_px2 = (weights * (offsets_px - offset_px).square()).sum() / 2;
+  const float limit_px = edge.step_px;
+  if (quick) {
+    edge.step_px =
+        std::min(edge.max_step_px, std::max(kStepPerBlur * inner.blur_px, kFinestStepPx));
+  }
+  return std::clamp(offset_px, -limit_px, limit_px);
 }
 
 // Repeats until the corner moves less than `settled` profile steps.
@@ -178,19 +135,54 @@ bool Settle(const Pyramid& pyramid, Vec2& corner, std::array<Edge, 2>& edges, bo
   const float settled = quick ? 0.2F : 0.12F;
   for (int round = 0; round < 6; ++round) {
     const float steps_before = edges[0].step_px + edges[1].step_px;
-    const auto move = MatchEdges(pyramid, corner, edges, quick);
-    if (!move || !move->allFinite()) return false;
-    corner += *move;
+    const auto first = MatchEdge(pyramid, corner, edges[0], edges[1].step_px, quick);
+    const auto second = MatchEdge(pyramid, corner, edges[1], edges[0].step_px, quick);
+    if (!first || !second) return false;
+    const Vec2 move = Displacement(edges, {*first, *second});
+    if (!move.allFinite()) return false;
+    corner += move;
     const float steps = edges[0].step_px + edges[1].step_px;
-    if (move->norm() < settled * steps / 2 && steps > 0.7F * steps_before) return true;
+    if (move.norm() < settled * steps / 2 && steps > 0.7F * steps_before) return true;
   }
   return quick;
+}
+
+// A wrong bend shifts a corner by a known amount, so the finished corners can correct the bends
+// that found them. Rippled paper needs the curve through each corner exactly; on a flat board that
+// only adds noise. The picture's own ratio of ripple to noise weighs the two.
+void CorrectBends(Grid& grid, const EdgesByCorner& edges_at) {
+  std::vector<std::array<EdgeCurve, 2>> curves;
+  float ripples_px2 = 0;
+  float noise_px2 = 0;
+  for (const auto& [label, corner] : grid.corners) {
+    std::array<EdgeCurve, 2>& pair = curves.emplace_back();
+    for (int axis = 0; axis < 2; ++axis) {
+      const Edge& edge = edges_at.at(label)[axis];
+      pair[axis] = CurveThrough(grid, label, axis, edge.tangent, edge.length_px)
+                       .value_or(EdgeCurve{.bend = edge.bend});
+      // Through three corners, the parabola is already exact.
+      if (pair[axis].ripple_noise * edge.length_px * edge.length_px < 0.01F) continue;
+      ripples_px2 += std::pow(pair[axis].ripple / pair[axis].ripple_noise, 2.0F);
+      noise_px2 += edge.variance_px2;
+    }
+  }
+  const float trust = ripples_px2 > 2 * noise_px2 ? 1 - 2 * noise_px2 / ripples_px2 : 0;
+  auto pair = curves.begin();
+  for (auto& [label, corner] : grid.corners) {
+    const std::array<Edge, 2>& edges = edges_at.at(label);
+    const auto bias_px = [&](int axis) {
+      const EdgeCurve& curve = (*pair)[axis];
+      return (curve.bend + trust * curve.ripple - edges[axis].bend) * edges[axis].mean_t2;
+    };
+    corner -= Displacement(edges, {bias_px(0), bias_px(1)});
+    ++pair;
+  }
 }
 
 }  // namespace
 
 void RefineCorners(const Pyramid& pyramid, Grid& grid) {
-  std::map<Label, std::array<Edge, 2>> edges_at;
+  EdgesByCorner edges_at;
   for (const bool quick : {true, false}) {
     std::map<Label, Vec2> refined;
     for (auto [label, corner] : grid.corners) {
@@ -198,8 +190,7 @@ void RefineCorners(const Pyramid& pyramid, Grid& grid) {
       if (quick) {
         edges = EdgesFrom(*grid.AxesAt(label), grid.markers.has_value());
       } else {
-        for (int axis = 0; axis < 2; ++axis)
-          FollowNeighbours(grid, label, kSides[axis], edges[axis]);
+        for (int axis = 0; axis < 2; ++axis) FollowNeighbours(grid, label, axis, edges[axis]);
       }
       const Vec2 start = corner;
       if (Settle(pyramid, corner, edges, quick) && pyramid.DistanceToBorder(corner) >= kBorderPx &&
@@ -209,6 +200,7 @@ void RefineCorners(const Pyramid& pyramid, Grid& grid) {
     }
     grid.corners = std::move(refined);
   }
+  CorrectBends(grid, edges_at);
 }
 
 }  // namespace plumbline::detect

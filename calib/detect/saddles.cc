@@ -100,7 +100,7 @@ std::optional<Saddle> Examine(const Pyramid& pyramid, int level, const Vec2& pos
   }
   ring -= (ring.minCoeff() + ring.maxCoeff()) / 2;
 
-  Saddle saddle{position};
+  Saddle saddle{.position = position, .longest_square_px = static_cast<float>(48 << level)};
   int crossings = 0;
   for (int i = 0; i < kSpokes; ++i) {
     const float next = ring[(i + 1) % kSpokes];

@@ -13,6 +13,7 @@ struct Saddle {
   // square.
   Vec2 first_edge;
   Vec2 second_edge;
+  float longest_square_px = 0;  // Larger squares are left to a coarser level.
 };
 
 // The strongest few hundred at one level, strongest first. They only seed grids, so it is enough

@@ -1,0 +1,7 @@
+add_library(simulation STATIC interval_trials.cc simulation.cc)
+target_link_libraries(simulation PUBLIC plumbline::calib fmt::fmt TBB::tbb)
+plumbline_warnings(simulation)
+
+add_executable(interval_coverage interval_coverage.cc)
+target_link_libraries(interval_coverage PRIVATE simulation)
+plumbline_warnings(interval_coverage)

@@ -1,0 +1,147 @@
+#include "plumbline/calib/solve/screen.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include <Eigen/LU>
+#include <fmt/core.h>
+
+#include "plumbline/camera/error.h"
+
+namespace plumbline::solve {
+namespace {
+
+// Beyond this, more of a clip costs time and memory, and no longer narrows the error bars much.
+constexpr size_t kMostClipCorners = 100'000;
+constexpr size_t kFramesPerPassage = 45;
+
+// Enough corners for a pose, and not all in one line.
+bool CanBePosed(const View& view) {
+  if (view.corners.size() < 6) return false;
+  Eigen::Matrix3d moments = Eigen::Matrix3d::Zero();
+  for (const Corner& corner : view.corners) {
+    const Eigen::Vector2d offset = corner.on_board - view.corners.front().on_board;
+    const Eigen::Vector3d row(offset.x(), offset.y(), 1);
+    moments += row * row.transpose();
+  }
+  return moments.determinant() > 1e-4 * moments.diagonal().prod();
+}
+
+// What is not recorded does not count as different.
+bool SameOptics(const OpticsTag& a, const OpticsTag& b) {
+  const auto same = [](const std::string& x, const std::string& y) {
+    return x.empty() || y.empty() || x == y;
+  };
+  return same(a.camera, b.camera) && same(a.lens, b.lens) &&
+         (!a.focal_mm || !b.focal_mm || std::abs(*a.focal_mm - *b.focal_mm) <= 0.005 * *a.focal_mm);
+}
+
+std::string Describe(const OpticsTag& optics) {
+  std::string text = optics.camera;
+  if (!optics.lens.empty()) text += (text.empty() ? "" : ", ") + optics.lens;
+  if (optics.focal_mm)
+    text += fmt::format("{}{:g} mm", text.empty() ? "" : " at ", *optics.focal_mm);
+  return text;
+}
+
+std::vector<std::string> LeaveOutOtherOptics(std::span<View> views) {
+  std::vector<std::pair<OpticsTag, int>> counts;
+  for (const View& view : views) {
+    if (view.corners.empty() || view.optics == OpticsTag{}) continue;
+    auto same = std::ranges::find(counts, view.optics, &std::pair<OpticsTag, int>::first);
+    if (same == counts.end()) same = counts.insert(same, {view.optics, 0});
+    ++same->second;
+  }
+  if (counts.empty()) return {};
+  const OpticsTag usual = std::ranges::max(counts, {}, &std::pair<OpticsTag, int>::second).first;
+  std::vector<std::string> left_out;
+  for (View& view : views) {
+    if (view.corners.empty() || SameOptics(view.optics, usual)) continue;
+    view.corners.clear();
+    left_out.push_back(fmt::format("{}: taken with {}, where most were taken with {}", view.source,
+                                   Describe(view.optics), Describe(usual)));
+  }
+  return left_out;
+}
+
+// A second or two of a clip.
+struct Passage {
+  std::span<View> views;
+  Eigen::Array<double, 8, 8> coverage = Eigen::Array<double, 8, 8>::Zero();
+  double travel = 0;  // Of the board's middle, in frames' widths.
+  size_t corners = 0;
+};
+
+Passage Survey(std::span<View> views, ImageSize size) {
+  Passage passage{views};
+  std::optional<Eigen::Array2d> last_middle;
+  for (const View& view : views) {
+    Eigen::Array2d middle = Eigen::Array2d::Zero();
+    for (const Corner& corner : view.corners) {
+      const Eigen::Array2d place = corner.pixel.array() / Eigen::Array2d(size.width, size.height);
+      const Eigen::Array2i cell = (8 * place).cast<int>().max(0).min(7);
+      ++passage.coverage(cell.x(), cell.y());
+      middle += place / std::ssize(view.corners);
+    }
+    if (view.corners.empty()) continue;
+    passage.travel += (middle - last_middle.value_or(middle)).matrix().norm();
+    passage.corners += view.corners.size();
+    last_middle = middle;
+  }
+  return passage;
+}
+
+// Of long clips, keeps the passages that move the most and cover what the others do not.
+void KeepBestPassages(std::span<const std::span<View>> clips, ImageSize size) {
+  std::vector<Passage> waiting;
+  for (const std::span<View> clip : clips) {
+    for (size_t first = 0; first < clip.size(); first += kFramesPerPassage) {
+      waiting.push_back(
+          Survey(clip.subspan(first, std::min(kFramesPerPassage, clip.size() - first)), size));
+    }
+  }
+  Passage kept;
+  for (int count = 0; !waiting.empty() && (kept.corners < kMostClipCorners || count < 8); ++count) {
+    const auto best = std::ranges::max_element(waiting, {}, [&](const Passage& passage) {
+      return ((kept.coverage + passage.coverage).sqrt() - kept.coverage.sqrt()).sum() *
+             std::sqrt(0.02 + passage.travel);
+    });
+    kept.coverage += best->coverage;
+    kept.corners += best->corners;
+    waiting.erase(best);
+  }
+  for (const Passage& passage : waiting) {
+    for (View& view : passage.views) view.corners = {};
+  }
+}
+
+}  // namespace
+
+ScreenedViews ScreenViews(const Observations& seen) {
+  ScreenedViews screened{seen.views};
+  std::vector<std::span<View>> clips;
+  const View* last = nullptr;
+  for (View& view : screened.views) {
+    if (!CanBePosed(view)) view.corners.clear();
+    if (view.clip && last != nullptr && last->clip == view.clip) {
+      clips.back() = {clips.back().data(), clips.back().size() + 1};
+    } else if (view.clip) {
+      clips.emplace_back(&view, 1);
+    }
+    last = &view;
+  }
+  screened.other_optics = LeaveOutOtherOptics(screened.views);
+  const auto has_board = [](const View& view) { return !view.corners.empty(); };
+  if (std::ranges::none_of(screened.views, has_board)) {
+    throw Error(
+        "no frame shows six corners or more, in two rows; film the board from further away");
+  }
+  for (const std::span<View> clip : clips) {
+    const ClipTiming timing = RecoverTiming(clip);
+    if (std::ranges::any_of(clip, has_board)) screened.clips.push_back(timing);
+  }
+  KeepBestPassages(clips, seen.image_size);
+  return screened;
+}
+
+}  // namespace plumbline::solve

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "plumbline/calib/corners.h"
+#include "plumbline/calib/solve/timing.h"
+
+namespace plumbline::solve {
+
+// The views in their original order, with the corners of those that cannot serve removed, and with
+// a time for every frame of a clip.
+struct ScreenedViews {
+  std::vector<View> views;
+  std::vector<std::string> other_optics;  // Photos that were left out, each named with its lens.
+  std::vector<ClipTiming> clips;
+};
+
+// Throws Error if no view is left.
+ScreenedViews ScreenViews(const Observations& seen);
+
+}  // namespace plumbline::solve

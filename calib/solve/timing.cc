@@ -1,0 +1,170 @@
+#include "plumbline/calib/solve/timing.h"
+
+#include <algorithm>
+#include <cmath>
+#include <complex>
+#include <map>
+#include <numeric>
+
+#include "plumbline/calib/solve/cadence.h"
+#include "plumbline/calib/solve/median.h"
+
+namespace plumbline::solve {
+namespace {
+
+// The similarity that best carries one view's corners onto the next's, as FrameStep::motion_px.
+std::optional<Eigen::Vector4d> MotionBetween(const View& from, const View& to) {
+  using Complex = std::complex<double>;
+  std::map<std::pair<double, double>, Complex> before;
+  for (const auto& [label, pixel] : from.corners)
+    before[{label.x(), label.y()}] = {pixel.x(), pixel.y()};
+  Complex middle, shift, product;
+  double spread = 0;
+  double count = 0;
+  for (const auto& [label, pixel] : to.corners) {
+    const auto found = before.find({label.x(), label.y()});
+    if (found == before.end()) continue;
+    const Complex move = Complex(pixel.x(), pixel.y()) - found->second;
+    middle += found->second;
+    shift += move;
+    product += std::conj(found->second) * move;
+    spread += std::norm(found->second);
+    ++count;
+  }
+  spread -= std::norm(middle) / count;
+  if (count < 6 || !(spread > 0)) return std::nullopt;
+  const Complex twist = (product - std::conj(middle) * shift / count) / std::sqrt(spread * count);
+  return Eigen::Vector4d(shift.real() / count, shift.imag() / count, twist.real(), twist.imag());
+}
+
+double SpeedPx(const FrameStep& step) { return step.motion_px ? step.motion_px->norm() : 0; }
+
+// A hand cannot stop dead for a frame and carry on.
+bool IsRepeat(std::span<const FrameStep> steps, std::ptrdiff_t index) {
+  if (!steps[index].motion_px) return false;
+  const auto fastest = [&](int direction) {
+    double speed_px = 0;
+    for (int reach = 1; reach <= 3; ++reach) {
+      const std::ptrdiff_t other = index + direction * reach;
+      if (other >= 0 && other < std::ssize(steps))
+        speed_px = std::max(speed_px, SpeedPx(steps[other]));
+    }
+    return speed_px;
+  };
+  return SpeedPx(steps[index]) < std::min(0.06, 0.05 * std::min(fastest(-1), fastest(1)));
+}
+
+// The distinct frames of a clip, and the steps between them.
+struct DistinctFrames {
+  std::vector<View*> views;
+  std::vector<FrameStep> steps;
+};
+
+DistinctFrames WithoutRepeats(std::span<View> clip, double period_s) {
+  std::vector<FrameStep> steps;
+  for (size_t i = 1; i < clip.size(); ++i) {
+    const double slots = std::round((*clip[i].time_s - *clip[i - 1].time_s) / period_s);
+    steps.push_back({static_cast<int>(std::clamp(slots, 1.0, 1e6)),
+                     slots <= 1 ? MotionBetween(clip[i - 1], clip[i]) : std::nullopt});
+  }
+  DistinctFrames distinct{{&clip.front()}};
+  int paused_slots = 0;
+  for (std::ptrdiff_t i = 0; i < std::ssize(steps); ++i) {
+    if (IsRepeat(steps, i)) {
+      paused_slots += steps[i].slots;
+      continue;
+    }
+    distinct.views.push_back(&clip[i + 1]);
+    distinct.steps.push_back({steps[i].slots + std::exchange(paused_slots, 0), steps[i].motion_px});
+  }
+  return distinct;
+}
+
+// Sensor frames for each of the file's, counted where the board moves enough to tell.
+double CountedRatio(std::span<const FrameStep> steps, std::span<const int> frames) {
+  double slots = 0;
+  double sensor_frames = 0;
+  for (size_t i = 0; i < steps.size(); ++i) {
+    if (SpeedPx(steps[i]) < 1) continue;
+    slots += steps[i].slots;
+    sensor_frames += frames[i];
+  }
+  return slots > 0 ? sensor_frames / slots : 1;
+}
+
+// With no regular pattern, the file either kept the clip's length, as a conversion does, or kept
+// the sensor's rate and lost time, as a recorder that falls behind does. Sets the rate and its
+// doubt.
+void GuessSensorRate(double counted_ratio, double file_rate_hz, size_t steps, ClipTiming& timing) {
+  const double if_converted_hz = counted_ratio * file_rate_hz;
+  const std::optional<double> standard_hz = StandardRate(if_converted_hz);
+  if (timing.repeated > 0) {
+    timing.frame_rate_hz = standard_hz.value_or(if_converted_hz);
+    timing.scale_sigma = standard_hz ? 0.001 : 0.005 + 1.0 / steps;
+    return;
+  }
+  const bool converted = standard_hz && standard_hz != StandardRate(file_rate_hz);
+  timing.frame_rate_hz = converted ? *standard_hz : file_rate_hz;
+  timing.scale_sigma = (1 - 1 / counted_ratio) / 2;
+}
+
+}  // namespace
+
+bool OneFrameRate(std::span<const ClipTiming> clips) {
+  return std::ranges::all_of(clips, [&](const ClipTiming& clip) {
+    return std::abs(clip.frame_rate_hz - clips[0].frame_rate_hz) <= 0.05 * clip.frame_rate_hz;
+  });
+}
+
+ClipTiming RecoverTiming(std::span<View> clip) {
+  ClipTiming timing{.recorded =
+                        std::ranges::all_of(clip, [](const View& view) { return !!view.time_s; })};
+  std::vector<double> periods_s;
+  for (size_t i = 0; i < clip.size(); ++i) {
+    if (!timing.recorded) clip[i].time_s = static_cast<double>(i) / 30;
+    if (i > 0) periods_s.push_back(*clip[i].time_s - *clip[i - 1].time_s);
+  }
+  const double usual_s = Median(periods_s);
+  if (!(usual_s > 0)) return timing;
+  // The mean, since a container may round each timestamp to a millisecond.
+  const size_t irregular =
+      std::erase_if(periods_s, [&](double s) { return std::abs(s / usual_s - 1) > 0.15; });
+  const double file_rate_hz =
+      std::ssize(periods_s) / std::accumulate(periods_s.begin(), periods_s.end(), 0.0);
+  timing.frame_rate_hz = file_rate_hz;
+  // Timestamps that vary were measured, and are used as they are.
+  if (10 * irregular > clip.size()) return timing;
+
+  const auto [views, steps] = WithoutRepeats(clip, 1 / file_rate_hz);
+  const std::optional<Cadence> cadence = FindCadence(steps, file_rate_hz);
+  const int repeats = static_cast<int>(clip.size() - views.size());
+  if (!cadence && repeats < 3) return timing;
+
+  timing.repeated = repeats;
+  const std::vector<int> frames = cadence ? cadence->frames : std::vector(steps.size(), 1);
+  if (cadence && cadence->ratio) {
+    timing.frame_rate_hz = *cadence->ratio * file_rate_hz;
+  } else {
+    GuessSensorRate(CountedRatio(steps, frames), file_rate_hz, steps.size(), timing);
+  }
+  for (size_t i = 0; i < steps.size(); ++i) {
+    const bool seen = steps[i].motion_px.has_value();
+    timing.dropped += seen ? frames[i] - 1 : 0;
+    views[i + 1]->time_s = *views[i]->time_s + (seen ? frames[i] / timing.frame_rate_hz
+                                                     : steps[i].slots / file_rate_hz);
+    // Where the board was not seen, neither were the leaps: no spline may cross there.
+    if (!seen) *views[i + 1]->time_s += 10 / timing.frame_rate_hz;
+  }
+  // Repeats keep their place, and the time of the frame that they repeat.
+  for (size_t i = 1, next = 1; i < clip.size(); ++i) {
+    if (next < views.size() && views[next] == &clip[i]) {
+      ++next;
+    } else {
+      clip[i].corners.clear();
+      clip[i].time_s = clip[i - 1].time_s;
+    }
+  }
+  return timing;
+}
+
+}  // namespace plumbline::solve

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "plumbline/calib/calibrate.h"
+
+namespace plumbline {
+
+// One HTML page that needs no other file and runs no script. Without `footage` it has no
+// photographs.
+std::string RenderReport(const Observations& seen, const Calibration& result, FrameSource* footage);
+
+}  // namespace plumbline
