@@ -1,186 +1,190 @@
 // The kernel for nearly every pixel: an unstretched linear or cubic filter with all its taps inside
-// the picture. It makes two passes, first finding the taps and then weighing them, because as one
+// the picture. It makes two passes over a few rows at a time, first finding the taps and then weighing them, because as one
 // the chain of dependent instructions is too long for a processor to overlap with the next.
+
+#include <hwy/cache_control.h>
 
 HWY_BEFORE_NAMESPACE();
 namespace plumbline::HWY_NAMESPACE {
 
-// Adding kFixedBias to a position below it makes the float's bits a fixed-point number.
-constexpr float kFixedBias = 512;
-constexpr int kFractionBits = 14;
-constexpr int kFractionMask = (1 << kFractionBits) - 1;
-constexpr int kBiasedZero = std::bit_cast<int32_t>(kFixedBias) >> kFractionBits;
-
-// Positions must fit the fixed point and offsets 32 bits, and the picture must hold a window.
-HWY_INLINE bool SuitsDirectKernel(const TileJob& tile_job) {
-  const ConstImageView& source = tile_job.job.source;
-  const Tile& tile = tile_job.tile;
-  return std::max(tile.footprint.width, tile.footprint.height) < kFixedBias &&
-         std::abs(source.row_bytes) < (1 << 21) && source.size.width >= 16 &&
-         source.size.height >= 8 && tile.area.width >= kLanes;
-}
-
-// One vector of output pixels, between the passes.
-struct Located {
-  Ints x, y;                                      // Fixed point.
-  HWY_ALIGN std::array<int32_t, kLanes> offsets;  // Of each lane's first tap, or its window's.
-  Ints within;  // A lane's column in its window in the low half, and its row in the high half.
-};
-
-// Finds and reads each lane's taps on their own.
-template <class Sample, int kChannels, int kTaps>
-class LaneReader {
+// A vector of pixels that show nothing.
+template <class Sample, int kChannels>
+class EmptyPixels {
  public:
-  using Taps = Run<Sample, kChannels, kTaps>;
-  static constexpr int kPixelBytes = kChannels * sizeof(Sample);
-
-  HWY_INLINE explicit LaneReader(const TileJob& tile_job)
-      : corner_(tile_job.job.source.Row<std::byte>(tile_job.tile.footprint.y) +
-                std::ptrdiff_t{tile_job.tile.footprint.x} * kPixelBytes),
-        row_bytes_(tile_job.job.source.row_bytes) {}
-
-  HWY_INLINE void Locate(Ints x, Ints y, Located& at) const {
-    const Ints zero = hn::Set(kI32, kBiasedZero + kTaps / 2 - 1);
-    const Ints column = hn::ShiftRight<kFractionBits>(x) - zero;
-    const Ints row = hn::ShiftRight<kFractionBits>(y) - zero;
-    hn::Store(row * hn::Set(kI32, static_cast<int32_t>(row_bytes_)) + Times<kPixelBytes>(column),
-              kI32, at.offsets.data());
+  HWY_INLINE explicit EmptyPixels(const PlaneFormat& format) {
+    std::array<Floats, kChannels> colour;
+    for (int c = 0; c < kChannels; ++c) colour[c] = Splat(format.empty[c]);
+    StoreColour<Sample>(colour, MaxSample<Sample>(format), bytes_.data());
   }
-  static constexpr bool ReachedAll() { return true; }
-
-  HWY_INLINE const std::byte* Row(int tap) const { return corner_ + tap * row_bytes_; }
-
-  // Calls use(tap, run) for each row of taps.
-  template <class Use>
-  HWY_INLINE void Read(const Located& at, const Use& use) const {
-    Unroll<kTaps>([&](auto tap) PLUMBLINE_INLINE {
-      use(tap,
-          Taps::Gather([&](int lane) PLUMBLINE_INLINE { return Row(tap) + at.offsets[lane]; }));
-    });
+  template <int kCount = kLanes>
+  HWY_INLINE void Write(std::byte* to) const {
+    std::memcpy(to, bytes_.data(), sizeof(Sample) * kChannels * kCount);
   }
 
  private:
-  const std::byte* corner_;
-  std::ptrdiff_t row_bytes_;
+  HWY_ALIGN std::array<std::byte, sizeof(Sample) * kChannels * kLanes> bytes_;
 };
 
-#if PLUMBLINE_HAS_BLOCKS
-// A warp is smooth, so four neighbouring pixels of one or two bytes mostly find all their taps in a
-// window 16 bytes wide and one row taller than the filter. That takes a third of the loads.
 template <class Sample, int kChannels, int kTaps>
-class WindowReader {
+class DirectBatch {
+  using Lanes = LaneReader<Sample, kChannels, kTaps>;
+  static constexpr std::ptrdiff_t kPixelBytes = Lanes::kPixelBytes;
+  static constexpr int kRows = 4;
+  static constexpr size_t kCapacity = size_t{kRows} * PatchColumns::kMaxCount;
+
  public:
-  using Taps = Run<Sample, kChannels, kTaps>;
-  static constexpr int kPixelBytes = kChannels * sizeof(Sample);
+  static HWY_NOINLINE void Warp(const TileJob& tile_job) {
+    DirectBatch batch(tile_job);
+    int row = tile_job.first_row;
+#if PLUMBLINE_HAS_BLOCKS
+    if constexpr (kPixelBytes <= 2) {
+      using Windows = WindowReader<Sample, kChannels, kTaps>;
+      if (Windows::Suits(tile_job.job.source)) row = batch.WarpFrom<Windows>(row);
+    }
+#endif
+    if (row < tile_job.end_row) batch.WarpFrom<Lanes>(row);
+  }
 
-  static bool Suits(ConstImageView source) { return std::abs(source.row_bytes) < (1 << 15); }
+ private:
+  // A vector that the edge of the picture cuts.
+  struct Cut {
+    std::byte* to;
+    int row, vector;
+    uint32_t hidden;  // The lanes to empty afterwards, or none if it needs the general kernel.
+  };
 
-  HWY_INLINE explicit WindowReader(const TileJob& tile_job) : lanes_(tile_job) {
+  HWY_INLINE explicit DirectBatch(const TileJob& tile_job)
+      : columns_(tile_job.tile.area.width), empty_(tile_job.job.format), tile_job_(tile_job) {
     const ConstImageView& source = tile_job.job.source;
     const Rect& footprint = tile_job.tile.footprint;
-    steps_ = Halves(kPixelBytes, static_cast<int>(source.row_bytes));
-    last_ = Halves(std::min(source.size.width - footprint.x, 1024) - kWindowPixels,
-                   std::min(source.size.height - footprint.y, 1024) - kTaps - 1);
+    constexpr float kLeast = 1.0F / (1 << kFractionBits);
+    const auto biased = [](int position) { return kFixedBias + std::clamp(position, -1, 512); };
+    left_ = std::max(kFixedBias, biased(kTaps / 2 - 1 - footprint.x));
+    top_ = std::max(kFixedBias, biased(kTaps / 2 - 1 - footprint.y));
+    right_ = biased(source.size.width - kTaps / 2 - footprint.x) - kLeast;
+    bottom_ = biased(source.size.height - kTaps / 2 - footprint.y) - kLeast;
+    // Whole words may be read a little past the taps, which matters at the very end of memory.
+    at_memory_end_ = Lanes::Taps::kBytesRead > Lanes::Taps::kBytes &&
+                     footprint.right() + kTaps + 2 >= source.size.width &&
+                     (source.row_bytes > 0 ? footprint.bottom() + kTaps >= source.size.height
+                                           : footprint.y < kTaps);
+    is_inside_ = !tile_job.tile.is_cut && !at_memory_end_ &&
+                 std::min(footprint.x, footprint.y) >= kTaps / 2 - 1 &&
+                 footprint.right() + kTaps / 2 <= source.size.width &&
+                 footprint.bottom() + kTaps / 2 <= source.size.height;
   }
 
-  HWY_INLINE void Locate(Ints x, Ints y, Located& at) {
-    constexpr int kZero = (kBiasedZero & 0xFFFF) + kTaps / 2 - 1;
-    const Shorts place = hn::OddEven(AsShorts(hn::ShiftLeft<16 - kFractionBits>(y)),
-                                     AsShorts(hn::ShiftRight<kFractionBits>(x))) -
-                         Halves(kZero, kZero);
-    Shorts first = hn::Min(place, AsShorts(hn::Shuffle2301(AsInts(place))));
-    first = hn::Min(hn::Min(first, last_), AsShorts(hn::Shuffle1032(AsInts(first))));
-    farthest_ = hn::Max(farthest_, place - first);
-    at.within = AsInts(place - first);
-    hn::Store(MultiplyPairs(AsInts(first), AsInts(steps_)), kI32, at.offsets.data());
-  }
-  // Whether every lane so far has its taps in its window.
-  HWY_INLINE bool ReachedAll() const {
-    return hn::AllFalse(kI16, farthest_ > Halves(kWindowPixels - kTaps, 1));
-  }
-
-  template <class Use>
-  HWY_INLINE void Read(const Located& at, const Use& use) const {
-    const Ints first_byte = ShuffleBytes<FirstByteOfLane>(Times<kPixelBytes>(at.within));
-    const auto is_lower = at.within > hn::Set(kI32, 0xFFFF);
-    const auto read = [&](int row) PLUMBLINE_INLINE {
-      const Ints windows = Assemble<16>(
-          [&](int block) PLUMBLINE_INLINE { return lanes_.Row(row) + at.offsets[4 * block]; });
-      Taps run;
-      Unroll<Taps::kWords>([&](auto word) PLUMBLINE_INLINE {
-        run.words[word] = hn::TableLookupBytes(
-            windows, first_byte + hn::Set(kI32, 0x03020100 + 0x04040404 * word));
-      });
-      return run;
-    };
-    Taps upper = read(0);
-    Unroll<kTaps>([&](auto tap) PLUMBLINE_INLINE {
-      const Taps lower = read(tap + 1);
-      Unroll<Taps::kWords>([&](auto word) PLUMBLINE_INLINE {
-        upper.words[word] = hn::IfThenElse(is_lower, lower.words[word], upper.words[word]);
-      });
-      use(tap, upper);
-      upper = lower;
-    });
+  // Returns the first row that it has not done: the end, unless the Reader does not reach.
+  template <class Reader>
+  HWY_NOINLINE int WarpFrom(int first_row) {
+    const float max = MaxSample<Sample>(tile_job_.job.format);
+    Reader reader(tile_job_);
+    // So many short runs of rows are more than a processor's own prefetching can follow.
+    constexpr int kRowsAhead = 8;
+    const std::ptrdiff_t source_ahead = kRowsAhead * tile_job_.job.source.row_bytes;
+    const std::ptrdiff_t output_ahead = kRowsAhead * tile_job_.job.output.row_bytes;
+    for (int row = first_row; row < tile_job_.end_row; ++row) {
+      patches_[row - tile_job_.first_row].Set(tile_job_.tile, row, kFixedBias);
+    }
+    for (int row = first_row; row < tile_job_.end_row; row += kRows) {
+      const int end_row = std::min(row + kRows, tile_job_.end_row);
+      cut_count_ = 0;
+      const int count =
+          is_inside_ ? Locate<true>(reader, row, end_row) : Locate<false>(reader, row, end_row);
+      if (!reader.ReachedAll()) return row;
+      for (int i = 0; i < count; ++i) {
+        for (int line = 0; line < kLanes * kPixelBytes; line += 64) {
+          hwy::Prefetch(reader.Row(kTaps - 1) + located_[i].offsets[0] + source_ahead + line);
+          hwy::Prefetch(destinations_[i] + output_ahead + line);
+        }
+        Weigh<Sample, kChannels, kTaps>(reader, located_[i], max, destinations_[i]);
+      }
+      if (cut_count_ > 0) FinishCuts();
+    }
+    return tile_job_.end_row;
   }
 
- private:
-  static constexpr int kWindowPixels = 16 / kPixelBytes;
-  static constexpr int FirstByteOfLane(int i) { return i / 4 * 4; }
+  template <bool kIsInside, class Reader>
+  HWY_INLINE int Locate(Reader& reader, int first_row, int end_row) {
+    const int vectors = columns_.count;
+    int count = 0;
+    for (int row = first_row; row < end_row; ++row) {
+      const PatchRow patch = patches_[row - tile_job_.first_row];
+      std::byte* const row_start = tile_job_.OutputRow(row);
+      for (int i = 0; i < vectors; ++i) {
+        Floats x = patch.X(columns_.u[i]);
+        Floats y = patch.Y(columns_.u[i]);
+        std::byte* const to = row_start + columns_.first[i] * kPixelBytes;
+        if (!kIsInside && !Admit(x, y, {to, row, i})) continue;
+        Located& at = located_[count];
+        at.x = hn::BitCast(kI32, x);
+        at.y = hn::BitCast(kI32, y);
+        reader.Locate(hn::BitCast(kI32, x), hn::BitCast(kI32, y), at);
+        destinations_[count++] = to;
+      }
+    }
+    return count;
+  }
 
-  LaneReader<Sample, kChannels, kTaps> lanes_;
-  Shorts steps_;
-  Shorts last_;  // The window that ends at the picture's last column and row.
-  Shorts farthest_ = hn::Zero(kI16);
+  // Whether the direct kernel is to take these positions, which it may move. If not, sees to them.
+  HWY_INLINE bool Admit(Floats& x, Floats& y, Cut cut) {
+    const Floats inner_x = hn::Clamp(x, Splat(left_), Splat(right_));
+    const Floats inner_y = hn::Clamp(y, Splat(top_), Splat(bottom_));
+    const bool may_overrun = HWY_UNLIKELY(at_memory_end_) && IsAtMemoryEnd(inner_x, inner_y);
+    if (HWY_LIKELY(hn::AllTrue(kF32, hn::And(x == inner_x, y == inner_y)) && !may_overrun)) {
+      return true;
+    }
+    const Mask visible = tile_job_.IsVisible(x - Splat(kFixedBias), y - Splat(kFixedBias));
+    if (hn::AllFalse(kF32, visible)) {
+      empty_.Write(cut.to);
+      return false;
+    }
+    // At an edge, a linear filter gives what it does at the nearest position inside.
+    const bool is_admitted = kTaps == 2 && !may_overrun;
+    if (is_admitted) {
+      std::array<uint8_t, 8> bits = {};
+      hn::StoreMaskBits(kF32, hn::Not(visible), bits.data());
+      cut.hidden = bits[0] | bits[1] << 8;
+      x = inner_x;
+      y = inner_y;
+    }
+    if (!is_admitted || cut.hidden != 0) cuts_[cut_count_++] = cut;
+    return is_admitted;
+  }
+
+  HWY_INLINE bool IsAtMemoryEnd(Floats x, Floats y) const {
+    const Mask in_last_row =
+        tile_job_.job.source.row_bytes > 0 ? y > Splat(bottom_ - 1) : y < Splat(top_ + 1);
+    return !hn::AllFalse(kF32, hn::And(in_last_row, x > Splat(right_ - 2)));
+  }
+
+  HWY_NOINLINE void FinishCuts() const {
+    for (const Cut& cut : std::span(cuts_).first(cut_count_)) {
+      for (uint32_t lanes = cut.hidden; lanes != 0; lanes &= lanes - 1) {
+        empty_.template Write<1>(cut.to + std::countr_zero(lanes) * kPixelBytes);
+      }
+      if (cut.hidden != 0) continue;
+      const PatchRow& patch = patches_[cut.row - tile_job_.first_row];
+      const Floats u = columns_.u[cut.vector];
+      GeneralKernel<Sample, kChannels>::Warp(
+          tile_job_,
+          {patch.X(u) - Splat(kFixedBias), patch.Y(u) - Splat(kFixedBias), Splat(1), Splat(1)},
+          cut.to);
+    }
+  }
+
+  std::array<Located, kCapacity> located_;
+  std::array<PatchRow, TileJob::kMaxRows> patches_;
+  PatchColumns columns_;
+  EmptyPixels<Sample, kChannels> empty_;
+  std::array<std::byte*, kCapacity> destinations_;
+  std::array<Cut, kCapacity> cuts_;
+  const TileJob& tile_job_;
+  int cut_count_ = 0;
+  float left_, right_, top_, bottom_;  // The biased positions whose taps are all in the picture.
+  bool at_memory_end_;
+  bool is_inside_;
 };
-
-constexpr int LowHalfTwice(int i) { return i / 4 * 4 + i % 2; }
-
-// Bilinear weights fit 16 bits even as products, so 8-bit pixels need never become floats.
-template <int kChannels, class Reader>
-HWY_INLINE void WeighBytes(const Reader& reader, const Located& at, std::byte* to) {
-  const Ints mask = AsInts(Halves(kFractionMask, kFractionMask));
-  const Shorts across = AsShorts(
-      hn::Xor(hn::And(ShuffleBytes<LowHalfTwice>(at.x), mask), hn::Set(kI32, kFractionMask)));
-  const Shorts down = AsShorts(hn::And(ShuffleBytes<LowHalfTwice>(at.y), mask));
-  const Shorts lower = hn::MulFixedPoint15(across, down + down);
-  const std::array<Ints, 2> weights = {AsInts(across - lower), AsInts(lower)};
-  std::array<Ints, kChannels> sum;
-  reader.Read(at, [&](auto tap, const auto& run) PLUMBLINE_INLINE {
-    Unroll<kChannels>([&](auto c) PLUMBLINE_INLINE {
-      const Ints row = MultiplyPairs(run.template Pair<0, c>(), weights[tap]);
-      sum[c] = tap == 0 ? row + hn::Set(kI32, 1 << (kFractionBits - 1))
-                        : hn::ShiftRight<kFractionBits>(sum[c] + row);
-    });
-  });
-  StoreIntegers<uint8_t>(sum, to);
-}
-#endif
-
-HWY_INLINE Floats Fraction(Ints fixed) {
-  const Floats whole = hn::BitCast(kF32, hn::And(fixed, hn::Set(kI32, ~kFractionMask)));
-  return hn::BitCast(kF32, fixed) - whole;
-}
-
-// Writes kLanes pixels.
-template <class Sample, int kChannels, int kTaps, class Reader>
-HWY_INLINE void Weigh(const Reader& reader, const Located& at, float max, std::byte* to) {
-#if PLUMBLINE_HAS_BLOCKS
-  if constexpr (sizeof(Sample) == 1 && kTaps == 2) return WeighBytes<kChannels>(reader, at, to);
-#endif
-  using Filter = RowFilter<Sample, kTaps>;
-  const Filter filter(WeightsAt<kTaps>(Fraction(at.x)).data());
-  const auto down = WeightsAt<kTaps>(Fraction(at.y));
-  std::array<Floats, kChannels> sum;
-  reader.Read(at, [&](auto tap, const auto& run) PLUMBLINE_INLINE {
-    Unroll<kChannels>([&](auto c) PLUMBLINE_INLINE {
-      const Floats row = filter.template Sum<c>(run);
-      sum[c] = tap == 0 ? row * down[tap] : hn::MulAdd(row, down[tap], sum[c]);
-      if (Filter::kGain != 1 && tap == kTaps - 1) sum[c] *= Splat(1 / Filter::kGain);
-    });
-  });
-  StoreColour<Sample, /*kMayOvershoot=*/(kTaps > 2)>(sum, max, to);
-}
 
 }  // namespace plumbline::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -1,4 +1,4 @@
-// The filters' weights, and the sum along a row. Compiled once for each SIMD target by remap.cc.
+// The filters' weights, and the sum along a row.
 
 #include <numbers>
 
@@ -17,30 +17,29 @@ HWY_INLINE Floats Horner(Floats t, float c0, Higher... higher) {
   }
 }
 
-// Catmull-Rom at distances up to 1, and from 1 to 2 (Keys 1981, a = -1/2).
-HWY_INLINE Floats CubicInner(Floats t) { return Horner(t, 1, 0.0F, -2.5F, 1.5F); }
-HWY_INLINE Floats CubicOuter(Floats t) { return Horner(t, 2, -4.0F, 2.5F, -0.5F); }
+// Each filter, as a weight at a distance t >= 0.
+struct LinearWeight {
+  HWY_INLINE Floats operator()(Floats t) const { return hn::ZeroIfNegative(Splat(1) - t); }
+};
+
+// Catmull-Rom (Keys 1981, with a = -1/2).
+struct CubicWeight {
+  static HWY_INLINE Floats UpToOne(Floats t) { return Horner(t, 1, 0.0F, -2.5F, 1.5F); }
+  HWY_INLINE Floats operator()(Floats t) const {
+    return hn::IfThenElse(t < Splat(1), UpToOne(t), Horner(hn::Min(t, Splat(2)), 2, -4.0F, 2.5F, -0.5F));
+  }
+};
 
 // sinc(t) sinc(t / 3). With a = pi t / 3, sin 3a = 3 sin a - 4 sin^3 a leaves one series to sum.
-HWY_INLINE Floats Lanczos(Floats t) {
-  const Floats angle = t * Splat(std::numbers::pi_v<float> / 3);
-  const Floats sinc = Horner(angle * angle, 1, -1 / 6.0F, 1 / 120.0F, -1 / 5040.0F, 1 / 362880.0F,
-                             -1 / 39916800.0F, 1 / 6227020800.0F, -1 / 1307674368000.0F);
-  const Floats sine = sinc * angle;
-  return sinc * sinc * Horner(sine * sine, 1, -4 / 3.0F);
-}
-
-HWY_INLINE Floats Weight(Interpolation interpolation, Floats distance) {
-  switch (interpolation) {
-    case Interpolation::kLinear:
-      return hn::ZeroIfNegative(Splat(1) - distance);
-    case Interpolation::kCubic:
-      return hn::IfThenElse(distance < Splat(1), CubicInner(distance),
-                            CubicOuter(hn::Min(distance, Splat(2))));
-    default:
-      return hn::IfThenElseZero(distance < Splat(3), Lanczos(distance));
+struct LanczosWeight {
+  HWY_INLINE Floats operator()(Floats t) const {
+    const Floats angle = t * Splat(std::numbers::pi_v<float> / 3);
+    const Floats sinc = Horner(angle * angle, 1, -1 / 6.0F, 1 / 120.0F, -1 / 5040.0F, 1 / 362880.0F,
+                               -1 / 39916800.0F, 1 / 6227020800.0F, -1 / 1307674368000.0F);
+    const Floats sine = sinc * angle;
+    return hn::IfThenElseZero(t < Splat(3), sinc * sinc * Horner(sine * sine, 1, -4 / 3.0F));
   }
-}
+};
 
 // The unstretched linear or cubic weights, `fraction` past the tap at or before the position.
 template <int kTaps>
@@ -50,7 +49,7 @@ HWY_INLINE std::array<Floats, kTaps> WeightsAt(Floats fraction) {
     return {rest, fraction};
   } else {
     const Floats lobes = Splat(-0.5F) * fraction * rest;
-    const Floats inner = CubicInner(fraction);
+    const Floats inner = CubicWeight::UpToOne(fraction);
     return {lobes * rest, inner, Splat(1) - lobes - inner, lobes * fraction};
   }
 }

@@ -1,5 +1,4 @@
-// The kernel for any filter, stretch, edge or alpha. Compiled once for each SIMD target by
-// remap.cc.
+// The kernel for any filter, stretch, edge or alpha.
 
 #include <cmath>
 
@@ -47,8 +46,7 @@ struct Positions {
 
 // The taps along one axis. Every lane has as many, moved where need be to lie inside the picture.
 struct AxisTaps {
-  static constexpr int kMaxCount = 2 * FilterRadius(Interpolation::kLanczos) * int{32};
-  static_assert(kMaxStretch <= 32);
+  static constexpr int kMaxCount = 2 * FilterRadius(Interpolation::kLanczos) * static_cast<int>(kMaxStretch);
 
   // `count` is a multiple of `group`, even where that overhangs a tiny picture.
   HWY_NOINLINE void Place(Interpolation interpolation, const Floats& unclamped,
@@ -72,13 +70,19 @@ struct AxisTaps {
                 Splat(-origin));
     hn::Store(Rounded(start) + hn::Set(kI32, origin), kI32, first.data());
 
-    total = hn::Zero(kF32);
-    Floats offset = start - position;
-    for (int tap = 0; tap < count; ++tap, offset += Splat(1)) {
-      weights[tap] =
-          tap < size ? Weight(interpolation, hn::Abs(offset) * inverse_stretch) : hn::Zero(kF32);
-      total += weights[tap];
-    }
+    const Floats first_offset = (start - position) * inverse_stretch;
+    const auto weigh = [&](auto filter) PLUMBLINE_INLINE {
+      Floats sum = hn::Zero(kF32);
+      for (int tap = 0, end = std::min(count, size); tap < end; ++tap) {
+        weights[tap] = filter(hn::Abs(hn::MulAdd(Splat(tap), inverse_stretch, first_offset)));
+        sum += weights[tap];
+      }
+      total = sum;
+    };
+    if (interpolation == Interpolation::kLinear) weigh(LinearWeight());
+    if (interpolation == Interpolation::kCubic) weigh(CubicWeight());
+    if (interpolation == Interpolation::kLanczos) weigh(LanczosWeight());
+    for (int tap = size; tap < count; ++tap) weights[tap] = hn::Zero(kF32);
   }
 
   HWY_ALIGN std::array<int32_t, kLanes> first;
@@ -152,7 +156,8 @@ struct GeneralKernel {
     for (int column = 0; column < columns.count; column += kGroup) {
       const RowFilter<Sample, kGroup> filter(&columns.weights[column]);
       for (int row = 0; row < rows.count; ++row) {
-        const std::byte* const* addresses = corners.data();
+        // Read afresh for each row: there are too few registers to keep them in.
+        const std::byte* const volatile* addresses = corners.data();
         std::ptrdiff_t offset = row * source.row_bytes + column * kPixelBytes;
         if (HWY_UNLIKELY(may_overrun)) {
           for (int lane = 0; lane < kLanes; ++lane) {

@@ -15,10 +15,11 @@
 #include "plumbline/undistort/cpu/run-inl.h"
 #include "plumbline/undistort/cpu/store-inl.h"
 #include "plumbline/undistort/cpu/filters-inl.h"
-#include "plumbline/undistort/cpu/general-inl.h"
-#include "plumbline/undistort/cpu/direct-inl.h"
 #include "plumbline/undistort/cpu/patch-inl.h"
-#include "plumbline/undistort/cpu/batch-inl.h"
+#include "plumbline/undistort/cpu/general-inl.h"
+#include "plumbline/undistort/cpu/readers-inl.h"
+#include "plumbline/undistort/cpu/weigh-inl.h"
+#include "plumbline/undistort/cpu/direct-inl.h"
 #include "plumbline/undistort/cpu/tiles-inl.h"
 // clang-format on
 

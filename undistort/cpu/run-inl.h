@@ -1,5 +1,4 @@
-// Reads source pixels into vectors that hold one output pixel to a lane. Compiled once for each
-// SIMD target by remap.cc.
+// Reads source pixels into vectors that hold one output pixel to a lane.
 
 HWY_BEFORE_NAMESPACE();
 namespace plumbline::HWY_NAMESPACE {
@@ -12,15 +11,22 @@ struct Run {
   static constexpr int kWords =
       kBytes <= 4 ? 1 : (kBytes % 16 == 12 ? (kBytes + 4) / 4 : (kBytes + 7) / 8 * 2);
   static constexpr int kBytesRead = 4 * kWords;
-  // 8-bit colour is regrouped by channel as it is loaded, which puts neighbouring taps in one word.
-  static constexpr bool kByChannel = PLUMBLINE_HAS_BLOCKS && kSampleBytes == 1 && kChannels > 2;
+  // 8-bit colour is regrouped as it is loaded: two taps get a word each, and four a word for each
+  // channel.
+  static constexpr bool kIsColour = PLUMBLINE_HAS_BLOCKS && kSampleBytes == 1 && kChannels > 2;
+  static constexpr bool kIsRegrouped = kIsColour && kBytes != 8;
 
   static constexpr int ByteOf(int tap, int channel) {
-    return kByChannel ? channel * kTaps + tap : (tap * kChannels + channel) * kSampleBytes;
+    if (!kIsColour) return (tap * kChannels + channel) * kSampleBytes;
+    return kTaps == 2 ? 4 * tap + channel : 4 * channel + tap;
   }
-  static constexpr int ByChannel(int i) {
-    const int byte = i % kBytesRead;
-    return byte < kBytes ? i - byte + byte % kTaps * kChannels + byte / kTaps : -1;
+  static constexpr int Regrouped(int i) {
+    for (int sample = 0; sample < kBytes; ++sample) {
+      if (ByteOf(sample / kChannels, sample % kChannels) == i % kBytesRead) {
+        return i / kBytesRead * kBytesRead + sample;
+      }
+    }
+    return -1;
   }
 
   // Reads kBytesRead bytes from each address(lane).
@@ -35,7 +41,7 @@ struct Run {
       const auto load = [&](int first, int stride) PLUMBLINE_INLINE {
         const Ints pieces = Assemble<4 * kCount>(
             [&](int i) PLUMBLINE_INLINE { return address(first + stride * i) + 16 * quad; });
-        if constexpr (kByChannel) return ShuffleBytes<ByChannel>(pieces);
+        if constexpr (kIsRegrouped) return ShuffleBytes<Regrouped>(pieces);
         return pieces;
       };
       if constexpr (kCount == 1) {

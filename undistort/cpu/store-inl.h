@@ -1,5 +1,4 @@
-// Rounds, interleaves and writes a vector of pixels. Compiled once for each SIMD target by
-// remap.cc.
+// Rounds, interleaves and writes a vector of pixels.
 
 #include "plumbline/camera/image.h"
 

@@ -50,6 +50,14 @@ HWY_INLINE Ints Times(Ints value) {
   return kShift == 0 ? odd : hn::ShiftLeft<kShift>(odd);
 }
 
+// Stops a compiler from rebuilding an address out of its parts, at a cost to every load.
+HWY_INLINE const std::byte* Opaque(const std::byte* address) {
+#if !HWY_COMPILER_MSVC
+  asm("" : "+r"(address));
+#endif
+  return address;
+}
+
 template <class T>
 HWY_INLINE T ReadUnaligned(const std::byte* from) {
   T value;
