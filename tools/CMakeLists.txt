@@ -14,6 +14,8 @@ plumbline_library(tools
   canvas.cc
   detect_command.cc
   overlay.cc
+  point_lines.cc
+  points_command.cc
   profile_command.cc
   profile_summary.cc
   report.cc

@@ -8,6 +8,7 @@ namespace plumbline {
 void AddBoardCommand(const Command& program);
 void AddCalibrateCommand(const Command& program);
 void AddDetectCommand(const Command& program);
+void AddPointsCommand(const Command& program);
 void AddProfileCommand(const Command& program);
 void AddWarpCommands(const Command& program);  // undistort and distort.
 

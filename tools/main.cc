@@ -6,6 +6,7 @@ int main(int argc, char** argv) {
     AddDetectCommand(program);
     AddCalibrateCommand(program);
     AddWarpCommands(program);
+    AddPointsCommand(program);
     AddProfileCommand(program);
   });
 }

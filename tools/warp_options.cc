@@ -125,18 +125,21 @@ std::string Summarise(const PlannedWarp& plan) {
                      plan.warp.backend() == Backend::kGpu ? "GPU" : "CPU", plan.warp.device());
 }
 
+nlohmann::ordered_json IdealCameraAsJson(const FramingOptions& options, const IdealCamera& ideal) {
+  const auto& [size, pinhole] = ideal;
+  return {{"framing", FramingName(options)},
+          {"width", size.width},
+          {"height", size.height},
+          {"fx", pinhole.fx},
+          {"fy", pinhole.fy},
+          {"cx", pinhole.cx},
+          {"cy", pinhole.cy},
+          {"horizontal_fov_deg", AngleAcrossDeg(size.width, pinhole.fx, pinhole.cx)},
+          {"vertical_fov_deg", AngleAcrossDeg(size.height, pinhole.fy, pinhole.cy)}};
+}
+
 nlohmann::ordered_json SummariseAsJson(const PlannedWarp& plan) {
-  const auto& [size, pinhole] = plan.warp.ideal_camera();
-  return {{"ideal_camera",
-           {{"framing", FramingName(plan.options.warp.ideal)},
-            {"width", size.width},
-            {"height", size.height},
-            {"fx", pinhole.fx},
-            {"fy", pinhole.fy},
-            {"cx", pinhole.cx},
-            {"cy", pinhole.cy},
-            {"horizontal_fov_deg", AngleAcrossDeg(size.width, pinhole.fx, pinhole.cx)},
-            {"vertical_fov_deg", AngleAcrossDeg(size.height, pinhole.fy, pinhole.cy)}}},
+  return {{"ideal_camera", IdealCameraAsJson(plan.options.warp.ideal, plan.warp.ideal_camera())},
           {"interpolation", NameOf(plan.options.warp.interpolation)},
           {"backend", NameOf(plan.warp.backend())},
           {"device", plan.warp.device()}};

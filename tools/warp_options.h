@@ -44,6 +44,7 @@ std::string Summarise(const PlannedWarp& plan);
 std::string SummariseIdealCamera(const FramingOptions& options, const IdealCamera& ideal);
 // The same as an object with "ideal_camera", "interpolation", "backend" and "device".
 nlohmann::ordered_json SummariseAsJson(const PlannedWarp& plan);
+nlohmann::ordered_json IdealCameraAsJson(const FramingOptions& options, const IdealCamera& ideal);
 
 // The file that --output-profile names, if any. Make it before the job, so that a bad path is
 // refused at once, and commit it afterwards.

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <iosfwd>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "plumbline/camera/pinhole.h"
+
+namespace plumbline {
+
+// Reads lines of "x,y" as people and spreadsheets write them: also with spaces, tabs or semicolons
+// between, and then with a decimal comma. Empty rows, # comments and headings at the top are
+// skipped.
+class PointReader {
+ public:
+  explicit PointReader(std::istream& input) : input_(input) {}
+
+  // Replaces `points` with those that have arrived; false at the end. Throws Error for a bad line.
+  bool Read(std::vector<Pixel>& points);
+
+ private:
+  void Parse(std::string_view line, std::vector<Pixel>& points);
+  [[noreturn]] void Refuse(std::string_view line, std::string_view cause) const;
+
+  std::istream& input_;
+  std::string pending_;
+  int64_t line_number_ = 1;
+  bool has_seen_point_ = false;
+};
+
+}  // namespace plumbline

@@ -1,0 +1,120 @@
+#include <charconv>
+#include <cstdio>
+#include <iostream>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+#include <tbb/parallel_for.h>
+
+#include "plumbline/camera/error.h"
+#include "plumbline/tools/commands.h"
+#include "plumbline/tools/point_lines.h"
+#include "plumbline/tools/warp_options.h"
+#include "plumbline/undistort/points.h"
+
+namespace plumbline {
+namespace {
+
+struct PointsOptions {
+  LensOptions lens;
+  bool with_status = false;
+  bool json = false;
+};
+using StatusCounts = std::array<int64_t, NamesOf(PointStatus{}).size()>;
+
+void AppendCoordinate(double value, std::string& text) {
+  constexpr int kDecimals = 9;
+  std::array<char, 330> digits;  // The largest double has 309 before the point.
+  char* const first = digits.data();
+  text.append(
+      first,
+      std::to_chars(first, first + digits.size(), value, std::chars_format::fixed, kDecimals).ptr);
+}
+
+// Formatting costs more than the lens does, so it too is shared among the cores.
+void WritePoints(std::span<const Pixel> points, std::span<const PointStatus> statuses,
+                 bool with_status) {
+  constexpr size_t kPerPart = 4096;
+  std::vector<std::string> parts((points.size() + kPerPart - 1) / kPerPart);
+  tbb::parallel_for(size_t{0}, parts.size(), [&](size_t part) {
+    std::string text;
+    for (size_t i = part * kPerPart; i < std::min(points.size(), (part + 1) * kPerPart); ++i) {
+      AppendCoordinate(points[i].x(), text);
+      AppendCoordinate(points[i].y(), text += ',');
+      if (with_status) (text += ',') += NameOf(statuses[i]);
+      text += '\n';
+    }
+    parts[part] = std::move(text);
+  });
+  for (const std::string& text : parts) std::fwrite(text.data(), 1, text.size(), stdout);
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+    throw Error("standard output cannot be written");
+  }
+}
+
+std::string SummaryOfPoints(const PointsOptions& options, const IdealCamera& ideal,
+                            const StatusCounts& counts) {
+  const FramingOptions& framing = options.lens.warp.ideal;
+  nlohmann::ordered_json json = {{"ideal_camera", IdealCameraAsJson(framing, ideal)}};
+  std::vector<std::string> tallies;
+  for (size_t i = 0; const std::string_view name : NamesOf(PointStatus{})) {
+    const int64_t count = counts[i++];
+    json["points"][std::string(name)] = count;
+    if (count > 0) tallies.push_back(fmt::format("{} {}", count, name));
+  }
+  if (options.json) return json.dump(2) + '\n';
+  if (tallies.empty()) tallies.emplace_back("none");
+  return SummariseIdealCamera(framing, ideal) +
+         fmt::format("Points         {}\n", fmt::join(tallies, ", "));
+}
+
+void MovePoints(const PointsOptions& options) {
+  const Profile profile = ReadProfile(options.lens.profile);
+  const IdealCamera ideal = FrameIdealCamera(profile, options.lens.warp.ideal);
+  const PointMap map(profile, ideal, options.lens.warp.direction);
+  OutputProfile output_profile(options.lens);
+
+  std::ios::sync_with_stdio(false);  // Or std::cin has no buffer.
+  PointReader reader(std::cin);
+  std::vector<Pixel> points;
+  std::vector<PointStatus> statuses;
+  StatusCounts counts = {};
+  while (reader.Read(points)) {
+    statuses.resize(points.size());
+    map.ApplyInParallel(points, points, statuses);
+    WritePoints(points, statuses, options.with_status);
+    for (const PointStatus status : statuses) ++counts[static_cast<size_t>(status)];
+  }
+  output_profile.Commit(profile, ideal);
+  fmt::print(stderr, "{}", SummaryOfPoints(options, ideal, counts));
+}
+
+void AddPointsDirection(const Command& parent, Direction direction, const std::string& summary) {
+  const std::string name(NameOf(direction));
+  const Command command = parent.Subcommand(
+      name, summary,
+      fmt::format("  echo 412.5,96 | plumbline points {0} -p lens.json\n"
+                  "  plumbline points {0} -p lens.json --framing same --status < in.csv > out.csv",
+                  name));
+  const auto options = std::make_shared<PointsOptions>();
+  options->lens.warp.direction = direction;
+  AddFramingOptions(command, options->lens);
+  command.Flag("--status", options->with_status,
+               fmt::format("Add a column: {}", fmt::join(NamesOf(PointStatus{}), ", ")));
+  command.Flag("--json", options->json, "Print the summary, on standard error, as JSON");
+  command.Run([options] { MovePoints(*options); });
+}
+
+}  // namespace
+
+void AddPointsCommand(const Command& program) {
+  const Command command = program.Subcommand(
+      "points", "Undistort or distort lines of x,y, from standard input to standard output",
+      "  plumbline points undistort -p lens.json < corners.csv");
+  AddPointsDirection(command, Direction::kUndistort,
+                     "From the real camera's pixels to the ideal one's");
+  AddPointsDirection(command, Direction::kDistort,
+                     "From the ideal camera's pixels to the real one's");
+}
+
+}  // namespace plumbline
