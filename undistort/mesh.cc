@@ -68,6 +68,20 @@ Patch FitPatch(const PatchSamples& samples) {
   return patch;
 }
 
+// At the corners of a tile that reaches `half` from its middle.
+double MaxShrink(const Bicubic& axis, const Eigen::Array2d& half) {
+  double most2 = 0;
+  for (const double v : {-1, 1}) {
+    const Eigen::Vector4d row = axis * Powers(v);
+    const Eigen::Vector4d row_slope = axis * Slopes(v);
+    for (const double u : {-1, 1}) {
+      const Eigen::Array2d slope(Slopes(u).dot(row), Powers(u).dot(row_slope));
+      most2 = std::max(most2, (slope / half).square().sum());
+    }
+  }
+  return std::sqrt(most2);
+}
+
 class TileMaker {
  public:
   TileMaker(const FrameMap& map, const PlaneLayout& layout, const VisibleBox& visible)
@@ -114,7 +128,8 @@ class TileMaker {
   }
 
   Rect Footprint(const Eigen::Array2d& low, const Eigen::Array2d& high) const {
-    const Eigen::Array2i first = low.max(0).min(last_sample_).cast<int>();
+    // Never the last sample alone, which a linear filter reads together with the one before.
+    const Eigen::Array2i first = low.min(last_sample_ - 1).max(0).cast<int>();
     const Eigen::Array2i last = high.max(0).min(last_sample_).cast<int>();
     return {first.x(), first.y(), last.x() - first.x() + 1, last.y() - first.y() + 1};
   }
@@ -155,18 +170,7 @@ class TileMaker {
       Eigen::Vector4f::Map(tile.patch[j].data()) = x.col(j).cast<float>();
       Eigen::Vector4f::Map(tile.patch[j].data() + 4) = y.col(j).cast<float>();
     }
-    for (int corner = 0; corner < 4; ++corner) {
-      const double u = corner % 2 == 0 ? -1 : 1;
-      const double v = corner < 2 ? -1 : 1;
-      const auto shrink = [&](const Bicubic& axis) {
-        const Eigen::Array2d slope(Slopes(u).dot(axis * Powers(v)),
-                                   Powers(u).dot(axis * Slopes(v)));
-        return static_cast<float>((slope / half).matrix().norm());
-      };
-      tile.shrink_x[corner] = shrink(x);
-      tile.shrink_y[corner] = shrink(y);
-      tile.max_shrink = std::max({tile.max_shrink, tile.shrink_x[corner], tile.shrink_y[corner]});
-    }
+    tile.max_shrink = static_cast<float>(std::max(MaxShrink(x, half), MaxShrink(y, half)));
     return tile;
   }
 

@@ -66,10 +66,8 @@ struct Tile {
   // kPatch: patch[j][i] and patch[j][4 + i] multiply u^i v^j in x and in y, where u and v run from
   // -1 to 1 between the tile's edges.
   std::array<std::array<float, 8>, 4> patch = {};
-  bool is_cut = true;  // Some positions may lie outside the footprint, and the picture.
-  // kPatch: source samples per output sample, along each source axis, at the four corners.
-  std::array<float, 4> shrink_x = {}, shrink_y = {};
-  float max_shrink = 0;
+  bool is_cut = true;        // Some positions may lie outside the footprint, and the picture.
+  float max_shrink = 0;      // Source samples per output sample, along either source axis.
   std::vector<Table> table;  // kTable: just one, where no polynomial will do.
 };
 

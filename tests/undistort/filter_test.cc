@@ -47,17 +47,19 @@ TEST_P(EveryBackEnd, FiltersEveryFormatExactly) {
   // Wide enough for tiles that are wholly inside the picture, and never shrunk 1.5 times.
   const Profile profile{{275, 71},
                         Lens({300, 300, 135.2, 33.9}, BrownConrady{{-0.25, 0, 0, 0.02}})};
-  for (const auto& [type, max, tolerance] : kDepths) {
-    for (int channels = 1; channels <= 4; ++channels) {
-      const Image source = Noise(profile.image_size, channels, type, max);
-      const PlaneFormat format{.empty = {16, 128, 3, 0}, .max_value = max};
-      for (const Interpolation interpolation : kInterpolations) {
-        const WarpOptions options{
-            static_cast<Direction>((channels + max / 1023) % 2), {Framing::kSame}, interpolation};
-        EXPECT_LE(WorstFilterError(source, Apply(MakeWarp(profile, options), source, format),
-                                   SourcePositions(profile, options), interpolation, format),
+  for (int i = 0; i < 4; ++i) {
+    const WarpOptions options{
+        static_cast<Direction>(i % 2), {Framing::kSame}, kInterpolations[i % 3]};
+    const Warp warp = MakeWarp(profile, options);
+    const Image positions = SourcePositions(profile, options);
+    for (const auto& [type, max, tolerance] : kDepths) {
+      for (int channels = 1; channels <= 4; ++channels) {
+        const Image source = Noise(profile.image_size, channels, type, max);
+        const PlaneFormat format{.empty = {16, 128, 3, 0}, .max_value = max};
+        EXPECT_LE(WorstFilterError(source, Apply(warp, source, format), positions,
+                                   options.interpolation, format),
                   tolerance)
-            << channels << " channels to " << max << ", filter " << static_cast<int>(interpolation);
+            << channels << " channels to " << max << ", warp " << i;
       }
     }
   }
@@ -97,8 +99,8 @@ TEST_P(EveryBackEnd, FiltersTinyPictures) {
 
 TEST_P(EveryBackEnd, StretchesTheFilterAsMuchAsThePictureShrinks) {
   const Profile profile{{240, 120}, Lens({200, 200, 119.5, 59.5}, BrownConrady{})};
-  const Image source = Noise(profile.image_size, 3, SampleType::kUint8, 255);
-  for (const double shrink : {2.0, 2.5, 12.0}) {
+  for (const auto& [shrink, channels] : {std::pair{2.0, 3}, {2.5, 1}, {12.0, 1}}) {
+    const Image source = Noise(profile.image_size, channels, SampleType::kUint8, 255);
     for (const auto interpolation : {Interpolation::kCubic, Interpolation::kLanczos}) {
       const ImageSize size{static_cast<int>(240 / shrink), static_cast<int>(120 / shrink)};
       const WarpOptions options{.ideal = {.size = size}, .interpolation = interpolation};

@@ -74,6 +74,14 @@ TEST_P(EveryBackEnd, ReadsWhereRandomLensesSay) {
   }
 }
 
+TEST_P(EveryBackEnd, ReadsTheLastColumnWhereItIsAllThatATileSees) {
+  // Output column 128, the first of a tile, reads 0.3 px past the last of 100 source columns.
+  const Profile profile{{100, 40}, Lens({128, 128, 98.8, 19.5}, BrownConrady{})};
+  const WarpOptions options{.ideal = {.fov_deg = 90, .size = ImageSize{256, 40}}};
+  EXPECT_LT(WorstPositionError(profile, options, SourcePositions(profile, options)),
+            kPositionBudgetPx);
+}
+
 TEST_P(EveryBackEnd, WarpsAPictureWiderThanAnyTexture) {
   const Profile profile{{40000, 8}, Lens({30000, 30000, 20000, 3.5}, BrownConrady{{-0.1}})};
   for (const Direction direction : {Direction::kUndistort, Direction::kDistort}) {

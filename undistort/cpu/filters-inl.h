@@ -26,7 +26,8 @@ struct LinearWeight {
 struct CubicWeight {
   static HWY_INLINE Floats UpToOne(Floats t) { return Horner(t, 1, 0.0F, -2.5F, 1.5F); }
   HWY_INLINE Floats operator()(Floats t) const {
-    return hn::IfThenElse(t < Splat(1), UpToOne(t), Horner(hn::Min(t, Splat(2)), 2, -4.0F, 2.5F, -0.5F));
+    return hn::IfThenElse(t < Splat(1), UpToOne(t),
+                          Horner(hn::Min(t, Splat(2)), 2, -4.0F, 2.5F, -0.5F));
   }
 };
 
@@ -53,6 +54,54 @@ HWY_INLINE std::array<Floats, kTaps> WeightsAt(Floats fraction) {
     return {lobes * rest, inner, Splat(1) - lobes - inner, lobes * fraction};
   }
 }
+
+// The taps along one axis. Every lane has as many, moved where need be to lie inside the picture.
+struct AxisTaps {
+  static constexpr int kMaxCount =
+      2 * FilterRadius(Interpolation::kLanczos) * static_cast<int>(kMaxStretch);
+
+  // `count` is a multiple of `group`, even where that overhangs a tiny picture.
+  HWY_NOINLINE void Place(Interpolation interpolation, const Floats& unclamped,
+                          const Floats& shrink, int origin, int size, int group) {
+    const Floats position = hn::Clamp(unclamped, Splat(-origin), Splat(size - 1 - origin));
+    const int radius = FilterRadius(interpolation);
+    Floats reach = Splat(radius);
+    Floats inverse_stretch = Splat(1);
+    count = 2 * radius;
+    if (interpolation != Interpolation::kLinear &&
+        !hn::AllFalse(kF32, shrink > Splat(kStretchOnset))) {
+      const Floats eased = hn::MulAdd(shrink - Splat(kStretchOnset), Splat(kStretchRamp), Splat(1));
+      const Floats stretch = hn::Clamp(hn::Min(shrink, eased), Splat(1), Splat(kMaxStretch));
+      reach *= stretch;
+      inverse_stretch = Splat(1) / stretch;
+      count = static_cast<int>(hn::GetLane(hn::Ceil(hn::MaxOfLanes(kF32, reach + reach))));
+    }
+    count = (std::min(count, size) + group - 1) & -group;
+    const Floats start =
+        hn::Max(hn::Min(hn::Floor(position - reach) + Splat(1), Splat(size - count - origin)),
+                Splat(-origin));
+    hn::Store(Rounded(start) + hn::Set(kI32, origin), kI32, first.data());
+
+    const Floats first_offset = (start - position) * inverse_stretch;
+    const auto weigh = [&](auto filter) PLUMBLINE_INLINE {
+      Floats sum = hn::Zero(kF32);
+      for (int tap = 0, end = std::min(count, size); tap < end; ++tap) {
+        weights[tap] = filter(hn::Abs(hn::MulAdd(Splat(tap), inverse_stretch, first_offset)));
+        sum += weights[tap];
+      }
+      total = sum;
+    };
+    if (interpolation == Interpolation::kLinear) weigh(LinearWeight());
+    if (interpolation == Interpolation::kCubic) weigh(CubicWeight());
+    if (interpolation == Interpolation::kLanczos) weigh(LanczosWeight());
+    for (int tap = size; tap < count; ++tap) weights[tap] = hn::Zero(kF32);
+  }
+
+  HWY_ALIGN std::array<int32_t, kLanes> first;
+  int count;
+  Floats total;
+  std::array<Floats, kMaxCount> weights;
+};
 
 // Weighs the taps of a Run. 8-bit taps go two at a time, by 14-bit integer weights.
 template <class Sample, int kTaps>

@@ -1,95 +1,62 @@
 // The kernel for any filter, stretch, edge or alpha.
 
-#include <cmath>
-
-#include "plumbline/undistort/cpu/remap.h"
-
 HWY_BEFORE_NAMESPACE();
 namespace plumbline::HWY_NAMESPACE {
 
-using Mask = hn::Mask<decltype(kF32)>;
-
-// A job as some rows of one tile see it: positions count from the corner of the tile's footprint.
-struct TileJob {
-  static constexpr int kMaxRows = 16;
-
-  TileJob(const RemapJob& whole, const VisibleBox& visible, const Tile& part, int first, int end)
-      : job(whole),
-        tile(part),
-        first_row(first),
-        end_row(end),
-        left(static_cast<float>(visible.low.x() - tile.footprint.x)),
-        top(static_cast<float>(visible.low.y() - tile.footprint.y)),
-        right(static_cast<float>(visible.high.x() - tile.footprint.x)),
-        bottom(static_cast<float>(visible.high.y() - tile.footprint.y)) {}
-
-  HWY_INLINE Mask IsVisible(Floats x, Floats y) const {
-    return hn::And(hn::And(x >= Splat(left), x <= Splat(right)),
-                   hn::And(y >= Splat(top), y <= Splat(bottom)));
+// For one 8-bit channel: four neighbouring lanes share each load of 16 bytes, as in WindowReader.
+// Returns false where their taps lie too far apart, or too near the picture's end.
+HWY_INLINE bool FilterByWindows([[maybe_unused]] const ConstImageView& source,
+                                [[maybe_unused]] const AxisTaps& columns,
+                                [[maybe_unused]] const AxisTaps& rows,
+                                [[maybe_unused]] Floats& value) {
+#if PLUMBLINE_HAS_BLOCKS
+  const auto least_in_block = [](Ints v) PLUMBLINE_INLINE {
+    const Ints in_pair = hn::Min(v, hn::Shuffle2301(v));
+    return hn::Min(in_pair, hn::Shuffle1032(in_pair));
+  };
+  const Ints x = hn::Load(kI32, columns.first.data());
+  const Ints y = hn::Load(kI32, rows.first.data());
+  const Ints left = least_in_block(x);
+  const Ints top = least_in_block(y);
+  const Ints last_left = hn::Set(kI32, source.size.width - columns.count - 12);
+  const Ints last_top = hn::Set(kI32, source.size.height - rows.count - 1);
+  if (!hn::AllFalse(kI32, hn::Or(hn::Or(left > last_left, x - left > hn::Set(kI32, 12)),
+                                 hn::Or(top > last_top, y - top > hn::Set(kI32, 1))))) {
+    return false;
   }
-
-  HWY_INLINE std::byte* OutputRow(int row) const {
-    return job.output.Row<std::byte>(tile.area.y + row) +
-           std::ptrdiff_t{tile.area.x} * job.output.pixel_bytes();
+  HWY_ALIGN std::array<int32_t, kLanes> lefts;
+  HWY_ALIGN std::array<int32_t, kLanes> tops;
+  hn::Store(left, kI32, lefts.data());
+  hn::Store(top, kI32, tops.data());
+  std::array<const std::byte*, kLanes / 4> corners;
+  for (size_t block = 0; block < corners.size(); ++block) {
+    corners[block] = source.Row<std::byte>(tops[4 * block]) + lefts[4 * block];
   }
-
-  const RemapJob& job;
-  const Tile& tile;
-  int first_row, end_row;
-  float left, top, right, bottom;
-};
-
-struct Positions {
-  Floats x, y;
-  Floats shrink_x, shrink_y;
-};
-
-// The taps along one axis. Every lane has as many, moved where need be to lie inside the picture.
-struct AxisTaps {
-  static constexpr int kMaxCount = 2 * FilterRadius(Interpolation::kLanczos) * static_cast<int>(kMaxStretch);
-
-  // `count` is a multiple of `group`, even where that overhangs a tiny picture.
-  HWY_NOINLINE void Place(Interpolation interpolation, const Floats& unclamped,
-                          const Floats& shrink, int origin, int size, int group) {
-    const Floats position = hn::Clamp(unclamped, Splat(-origin), Splat(size - 1 - origin));
-    const int radius = FilterRadius(interpolation);
-    Floats reach = Splat(radius);
-    Floats inverse_stretch = Splat(1);
-    count = 2 * radius;
-    if (interpolation != Interpolation::kLinear &&
-        !hn::AllFalse(kF32, shrink > Splat(kStretchOnset))) {
-      const Floats eased = hn::MulAdd(shrink - Splat(kStretchOnset), Splat(kStretchRamp), Splat(1));
-      const Floats stretch = hn::Clamp(hn::Min(shrink, eased), Splat(1), Splat(kMaxStretch));
-      reach *= stretch;
-      inverse_stretch = Splat(1) / stretch;
-      count = static_cast<int>(hn::GetLane(hn::Ceil(hn::MaxOfLanes(kF32, reach + reach))));
-    }
-    count = (std::min(count, size) + group - 1) & -group;
-    const Floats start =
-        hn::Max(hn::Min(hn::Floor(position - reach) + Splat(1), Splat(size - count - origin)),
-                Splat(-origin));
-    hn::Store(Rounded(start) + hn::Set(kI32, origin), kI32, first.data());
-
-    const Floats first_offset = (start - position) * inverse_stretch;
-    const auto weigh = [&](auto filter) PLUMBLINE_INLINE {
-      Floats sum = hn::Zero(kF32);
-      for (int tap = 0, end = std::min(count, size); tap < end; ++tap) {
-        weights[tap] = filter(hn::Abs(hn::MulAdd(Splat(tap), inverse_stretch, first_offset)));
-        sum += weights[tap];
-      }
-      total = sum;
+  const Ints indices = (x - left) * hn::Set(kI32, 0x01010101) + hn::Set(kI32, 0x03020100);
+  const auto is_lower = y > top;
+  Floats sum = hn::Zero(kF32);
+  for (int column = 0; column < columns.count; column += 4) {
+    const RowFilter<uint8_t, 4> filter(&columns.weights[column]);
+    const auto read = [&](int row) PLUMBLINE_INLINE {
+      const std::ptrdiff_t offset = row * source.row_bytes + column;
+      return hn::TableLookupBytes(
+          Assemble<16>([&](int block) PLUMBLINE_INLINE { return corners[block] + offset; }),
+          indices);
     };
-    if (interpolation == Interpolation::kLinear) weigh(LinearWeight());
-    if (interpolation == Interpolation::kCubic) weigh(CubicWeight());
-    if (interpolation == Interpolation::kLanczos) weigh(LanczosWeight());
-    for (int tap = size; tap < count; ++tap) weights[tap] = hn::Zero(kF32);
+    Ints upper = read(0);
+    for (int row = 0; row < rows.count; ++row) {
+      const Ints lower = read(row + 1);
+      const Run<uint8_t, 1, 4> run{{hn::IfThenElse(is_lower, lower, upper)}};
+      sum = hn::MulAdd(filter.Sum<0>(run), rows.weights[row], sum);
+      upper = lower;
+    }
   }
-
-  HWY_ALIGN std::array<int32_t, kLanes> first;
-  int count;
-  Floats total;
-  std::array<Floats, kMaxCount> weights;
-};
+  value = sum * (Splat(1 / RowFilter<uint8_t, 4>::kGain) / (columns.total * rows.total));
+  return true;
+#else
+  return false;
+#endif
+}
 
 template <class Sample, int kChannels>
 struct GeneralKernel {
@@ -116,7 +83,7 @@ struct GeneralKernel {
       if constexpr (kChannels > 1) {
         colour = job.format.straight_alpha ? Filter<true>(job.source, columns, rows)
                                            : Filter<false>(job.source, columns, rows);
-      } else {
+      } else if (sizeof(Sample) > 1 || !FilterByWindows(job.source, columns, rows, colour[0])) {
         colour = Filter<false>(job.source, columns, rows);
       }
     }

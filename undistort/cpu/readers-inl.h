@@ -41,7 +41,8 @@ class LaneReader {
       : row_bytes_(tile_job.job.source.row_bytes) {
     const Rect& footprint = tile_job.tile.footprint;
     for (int i = 0; i <= kTaps; ++i) {
-      rows_[i] = Opaque(tile_job.job.source.Row<std::byte>(footprint.y + i) + std::ptrdiff_t{footprint.x} * kPixelBytes);
+      rows_[i] = Opaque(tile_job.job.source.Row<std::byte>(footprint.y + i) +
+                        std::ptrdiff_t{footprint.x} * kPixelBytes);
     }
   }
 

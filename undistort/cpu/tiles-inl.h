@@ -3,6 +3,31 @@
 HWY_BEFORE_NAMESPACE();
 namespace plumbline::HWY_NAMESPACE {
 
+// A row's positions for the general kernel, from either kind of tile.
+static HWY_NOINLINE void FindRow(const Tile& tile, const PatchColumns& columns, int row,
+                                 Positions* found) {
+  if (tile.kind == Tile::Kind::kTable) {
+    const Tile::Table& table = tile.table.front();
+    for (int i = 0; i < columns.count; ++i) {
+      const int at = row * Tile::kTableSide + columns.first[i];
+      found[i] = {hn::LoadU(kF32, &table.x[at]), hn::LoadU(kF32, &table.y[at]),
+                  hn::LoadU(kF32, &table.shrink_x[at]), hn::LoadU(kF32, &table.shrink_y[at])};
+    }
+    return;
+  }
+  PatchRow patch;
+  PatchRow down;
+  patch.Set(tile, row);
+  down.SetToSlope(tile, row);
+  const Floats u_step = Splat(2.0F / tile.area.width);
+  const auto length = [](Floats a, Floats b) PLUMBLINE_INLINE { return hn::Sqrt(a * a + b * b); };
+  for (int i = 0; i < columns.count; ++i) {
+    const Floats u = columns.u[i];
+    found[i] = {patch.X(u), patch.Y(u), length(patch.XSlope(u) * u_step, down.X(u)),
+                length(patch.YSlope(u) * u_step, down.Y(u))};
+  }
+}
+
 template <class Sample, int kChannels>
 class TileWarper {
   using General = GeneralKernel<Sample, kChannels>;
@@ -55,25 +80,14 @@ class TileWarper {
     const bool is_narrow = tile.area.width < kLanes;
     HWY_ALIGN std::array<std::byte, kPixelBytes * kLanes> whole_vector;
     for (int row = tile_job.first_row; row < tile_job.end_row; ++row) {
-      PatchRow patch;
-      patch.Set(tile, row);
+      std::array<Positions, PatchColumns::kMaxCount> positions;
+      FindRow(tile, columns, row, positions.data());
       std::byte* const to = is_narrow ? whole_vector.data() : tile_job.OutputRow(row);
       for (int i = 0; i < columns.count; ++i) {
-        const Floats u = columns.u[i];
-        General::Warp(tile_job,
-                      tile.kind == Tile::Kind::kTable
-                          ? LookUp(tile.table.front(), row * Tile::kTableSide + columns.first[i])
-                          : Positions{patch.X(u), patch.Y(u), patch.Between(tile.shrink_x, u),
-                                      patch.Between(tile.shrink_y, u)},
-                      to + columns.first[i] * kPixelBytes);
+        General::Warp(tile_job, positions[i], to + columns.first[i] * kPixelBytes);
       }
       if (is_narrow) std::memcpy(tile_job.OutputRow(row), to, tile.area.width * kPixelBytes);
     }
-  }
-
-  static HWY_INLINE Positions LookUp(const Tile::Table& table, int i) {
-    return {hn::LoadU(kF32, &table.x[i]), hn::LoadU(kF32, &table.y[i]),
-            hn::LoadU(kF32, &table.shrink_x[i]), hn::LoadU(kF32, &table.shrink_y[i])};
   }
 };
 

@@ -36,7 +36,7 @@ HWY_INLINE void WeighColourBytes(const Reader& reader, const Located& at, std::b
   const auto x = fraction(at.x);
   const auto y = fraction(at.y);
   const auto both = hn::MulHigh(x, y);
-  const std::array weights = {hn::Not(x) - (y - both), x - both, y - both, both};
+  const std::array weights = {hn::SaturatedSub(hn::Not(x), y - both), x - both, y - both, both};
   const auto high_bytes = hn::Set(u16, 0xFF00);
   auto even = hn::Set(u16, 128 + 2);  // A half, and what four products lose by rounding down.
   auto odd = even;
@@ -64,9 +64,10 @@ HWY_INLINE void WeighBlocks(const Reader& reader, const Located& at, std::byte* 
       const std::byte* const start = reader.Row(row);
       Floats along_row = hn::Zero(kF32);
       Unroll<kTaps>([&](auto tap) PLUMBLINE_INLINE {
-        const Floats pixels = hn::BitCast(kF32, Assemble<16>([&](int block) PLUMBLINE_INLINE {
-          return start + at.offsets[part * kBlocks + block] + 16 * tap;
-        }));
+        const Floats pixels =
+            hn::BitCast(kF32, Assemble<16>([&](int block) PLUMBLINE_INLINE {
+                          return start + at.offsets[part * kBlocks + block] + 16 * tap;
+                        }));
         const Floats weight = hn::TableLookupLanes(across[tap], spread);
         along_row = tap == 0 ? pixels * weight : hn::MulAdd(pixels, weight, along_row);
       });
@@ -89,19 +90,21 @@ HWY_INLINE void Weigh(const Reader& reader, const Located& at, float max, std::b
     WeighBlocks<kTaps>(reader, at, to);
   } else
 #endif
-{
- using Filter = RowFilter<Sample, kTaps>;
-  const Filter filter(WeightsAt<kTaps>(Fraction(at.x)).data());
-  const auto down = WeightsAt<kTaps>(Fraction(at.y));
-  std::array<Floats, kChannels> sum;
-  reader.Read(at, [&](auto tap, const auto& run) PLUMBLINE_INLINE {
-    Unroll<kChannels>([&](auto c) PLUMBLINE_INLINE {
-      const Floats row = filter.template Sum<c>(run);
-      sum[c] = tap == 0 ? row * down[tap] : hn::MulAdd(row, down[tap], sum[c]);
-      if (Filter::kGain != 1 && tap == kTaps - 1) sum[c] *= Splat(1 / Filter::kGain);
+  {
+    using Filter = RowFilter<Sample, kTaps>;
+    const Filter filter(WeightsAt<kTaps>(Fraction(at.x)).data());
+    const auto down = WeightsAt<kTaps>(Fraction(at.y));
+    std::array<Floats, kChannels> sum;
+    reader.Read(at, [&](auto tap, const auto& run) PLUMBLINE_INLINE {
+      Unroll<kChannels>([&](auto c) PLUMBLINE_INLINE {
+        const Floats row = filter.template Sum<c>(run);
+        sum[c] = tap == 0 ? row * down[tap] : hn::MulAdd(row, down[tap], sum[c]);
+        if (Filter::kGain != 1 && tap == kTaps - 1) sum[c] *= Splat(1 / Filter::kGain);
+      });
     });
-  });
-  StoreColour<Sample, /*kMayOvershoot=*/(kTaps > 2)>(sum, max, to); }}
+    StoreColour<Sample, /*kMayOvershoot=*/(kTaps > 2)>(sum, max, to);
+  }
+}
 
 }  // namespace plumbline::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -1,0 +1,119 @@
+#include "plumbline/undistort/framing.h"
+
+#include <cmath>
+#include <numbers>
+
+#include <gmock/gmock.h>
+
+#include "plumbline/camera/error.h"
+#include "scenes.h"
+
+namespace plumbline {
+namespace {
+
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+// How many of the outermost pixels of a warp's output show nothing.
+int EmptyOnBorder(const Profile& profile, const IdealCamera& ideal, Direction direction) {
+  const bool undistort = direction == Direction::kUndistort;
+  const auto [width, height] = undistort ? ideal.size : profile.image_size;
+  int empty = 0;
+  for (int y = 0; y < height; ++y) {
+    for (int x = 0; x < width; x += y == 0 || y == height - 1 ? 1 : width - 1) {
+      const auto source = ExactSource(profile, ideal, direction, Pixel(x, y));
+      empty += source && IsInFrame(*source, undistort ? profile.image_size : ideal.size) ? 0 : 1;
+    }
+  }
+  return empty;
+}
+
+IdealCamera Zoomed(IdealCamera ideal, double zoom) {
+  ideal.pinhole.fx *= zoom;
+  ideal.pinhole.fy *= zoom;
+  return ideal;
+}
+
+TEST(Framing, CropIsTheWidestViewWithNoEmptyPixel) {
+  for (const auto& [name, profile] : TestCameras({1280, 720})) {
+    for (const ImageSize size : {ImageSize{1280, 720}, {900, 900}}) {
+      const IdealCamera ideal = FrameIdealCamera(profile, {.size = size});
+      EXPECT_EQ(EmptyOnBorder(profile, ideal, Direction::kUndistort), 0) << name;
+      if (name == "circular") continue;  // It may stop at the widest angle first.
+      EXPECT_GT(EmptyOnBorder(profile, Zoomed(ideal, 0.995), Direction::kUndistort), 0) << name;
+    }
+  }
+}
+
+TEST(Framing, AllIsTheNarrowestViewThatKeepsEveryPixel) {
+  for (const char* name : {"mild", "barrel", "pincushion", "fisheye"}) {
+    const Profile profile = TestCamera(name, {1280, 720});
+    const IdealCamera ideal = FrameIdealCamera(profile, {Framing::kAll});
+    EXPECT_EQ(EmptyOnBorder(profile, ideal, Direction::kDistort), 0) << name;
+    EXPECT_GT(EmptyOnBorder(profile, Zoomed(ideal, 1.01), Direction::kDistort), 0) << name;
+  }
+}
+
+TEST(Framing, AllStopsAtItsStatedAngle) {
+  const Profile profile{{800, 600}, Lens({200, 200, 399.5, 299.5}, Fisheye{})};
+  const double corner_rad = std::atan(500 / FrameIdealCamera(profile, {Framing::kAll}).pinhole.fx);
+  EXPECT_NEAR(corner_rad * 180 / std::numbers::pi, kMaxFramingAngleDeg, 1e-9);
+}
+
+TEST(Framing, KeepsTheCentreAndThePixelsShape) {
+  const Profile profile = TestCamera("barrel", {1280, 720});
+  const Pinhole& own = profile.lens.pinhole();
+  EXPECT_EQ(FrameIdealCamera(profile, {Framing::kSame}).pinhole, own);
+  for (const Framing framing : {Framing::kCrop, Framing::kAll}) {
+    const Pinhole ideal = FrameIdealCamera(profile, {framing}).pinhole;
+    EXPECT_EQ(Pixel(ideal.cx, ideal.cy), Pixel(own.cx, own.cy));
+    EXPECT_NEAR(ideal.fx / ideal.fy, own.fx / own.fy, 1e-12);
+  }
+}
+
+TEST(Framing, ResizesAboutThePixelsEdges) {
+  const Profile profile{{800, 600}, Lens({700, 700, 409.5, 299.5}, BrownConrady{{-0.1}})};
+  EXPECT_EQ(FrameIdealCamera(profile, {Framing::kSame, {}, ImageSize{400, 300}}).pinhole,
+            (Pinhole{350, 350, 204.5, 149.5}));
+}
+
+TEST(Framing, CropChangesSmoothlyWithTheCentreOfALensThatNearlyFolds) {
+  std::optional<double> previous_px;
+  for (int step = 0; step < 200; ++step) {
+    const Profile profile{{640, 480},
+                          Lens({570, 570, 310 + 0.1 * step, 240}, BrownConrady{{-0.3}})};
+    const double focal_px = FrameIdealCamera(profile).pinhole.fx;
+    ASSERT_GT(focal_px, 400);
+    ASSERT_LT(focal_px, 570);
+    ASSERT_NEAR(focal_px, previous_px.value_or(focal_px), 0.1);
+    previous_px = focal_px;
+  }
+}
+
+TEST(Framing, RefusesWhatNoCameraCanDo) {
+  const Profile off_centre{{640, 480}, Lens({500, 500, -20, 240}, BrownConrady{{-0.1}})};
+  EXPECT_THAT([&] { FrameIdealCamera(off_centre); },
+              ThrowsMessage<Error>(HasSubstr("principal point")));
+  EXPECT_EQ(FrameIdealCamera(off_centre, {Framing::kSame}).pinhole.cx, -20);
+  EXPECT_THROW(FrameIdealCamera(off_centre, {.fov_deg = 180}), Error);
+  EXPECT_THROW(FrameIdealCamera(off_centre, {.size = ImageSize{0, 5}}), Error);
+}
+
+TEST(Framing, TheIdealProfileKeepsTheSkewAtTheCentre) {
+  Profile profile = TestCamera("barrel", {1280, 720});
+  profile.rolling_shutter = {ReadoutStatus::kMeasured, Shutter{20}, 0.1};
+  const IdealCamera ideal = FrameIdealCamera(profile, {Framing::kAll, {}, ImageSize{640, 480}});
+  const auto delay_per_rad = [](const Profile& camera) {
+    const auto delay = [&](double y) {
+      return camera.rolling_shutter.shutter->DelaySeconds(camera.image_size,
+                                                          *camera.lens.Project({0, y, 1}));
+    };
+    return (delay(1e-4) - delay(-1e-4)) / 2e-4;
+  };
+  const Profile undistorted = IdealProfile(profile, ideal);
+  EXPECT_NEAR(delay_per_rad(undistorted), delay_per_rad(profile), 1e-8);
+  EXPECT_EQ(undistorted.rolling_shutter.status, ReadoutStatus::kGiven);
+}
+
+}  // namespace
+}  // namespace plumbline
