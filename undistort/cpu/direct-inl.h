@@ -38,7 +38,7 @@ class DirectBatch {
     DirectBatch batch(tile_job);
     int row = tile_job.first_row;
 #if PLUMBLINE_HAS_BLOCKS
-    if constexpr (kPixelBytes <= 2) {
+    if constexpr (kPixelBytes <= 2 || (kPixelBytes == 4 && kTaps == 2 && kLanes >= 8)) {
       using Windows = WindowReader<Sample, kChannels, kTaps>;
       if (Windows::Suits(tile_job.job.source)) row = batch.WarpFrom<Windows>(row);
     }
@@ -82,6 +82,8 @@ class DirectBatch {
     Reader reader(tile_job_);
     // So many short runs of rows are more than a processor's own prefetching can follow.
     constexpr int kRowsAhead = 8;
+    constexpr int kLineBytes = 64;
+    constexpr unsigned kPerLine = std::max<unsigned>(1, kLineBytes / (kLanes * kPixelBytes));
     const std::ptrdiff_t source_ahead = kRowsAhead * tile_job_.job.source.row_bytes;
     const std::ptrdiff_t output_ahead = kRowsAhead * tile_job_.job.output.row_bytes;
     for (int row = first_row; row < tile_job_.end_row; ++row) {
@@ -94,7 +96,7 @@ class DirectBatch {
           is_inside_ ? Locate<true>(reader, row, end_row) : Locate<false>(reader, row, end_row);
       if (!reader.ReachedAll()) return row;
       for (int i = 0; i < count; ++i) {
-        for (int line = 0; line < kLanes * kPixelBytes; line += 64) {
+        for (int line = 0; line < kLanes * kPixelBytes && i % kPerLine == 0; line += kLineBytes) {
           hwy::Prefetch(reader.Row(kTaps - 1) + located_[i].offsets[0] + source_ahead + line);
           hwy::Prefetch(destinations_[i] + output_ahead + line);
         }

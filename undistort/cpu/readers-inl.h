@@ -73,8 +73,9 @@ class LaneReader {
 };
 
 #if PLUMBLINE_HAS_BLOCKS
-// A warp is smooth, so four neighbouring pixels of one or two bytes mostly find all their taps in a
-// window 16 bytes wide and one row taller than the filter. That takes a third of the loads.
+// A warp is smooth, so neighbouring pixels mostly find all their taps in a narrow window one row
+// taller than the filter, and can share its loads. Four pixels of one or two bytes share 16 bytes;
+// half a vector of four-byte pixels shares a whole vector.
 template <class Sample, int kChannels, int kTaps>
 class WindowReader {
  public:
@@ -98,6 +99,7 @@ class WindowReader {
                          Halves(kZero, kZero);
     Shorts first = hn::Min(place, AsShorts(hn::Shuffle2301(AsInts(place))));
     first = hn::Min(hn::Min(first, last_), AsShorts(hn::Shuffle1032(AsInts(first))));
+    if constexpr (kSharers == 8) first = hn::Min(first, hn::SwapAdjacentBlocks(first));
     farthest_ = hn::Max(farthest_, place - first);
     at.within = AsInts(place - first);
     hn::Store(MultiplyPairs(AsInts(first), AsInts(steps_)), kI32, at.offsets.data());
@@ -111,21 +113,10 @@ class WindowReader {
 
   template <class Use>
   HWY_INLINE void Read(const Located& at, const Use& use) const {
-    const Ints first_byte = ShuffleBytes<FirstByteOfLane>(Times<kPixelBytes>(at.within));
     const auto is_lower = at.within > hn::Set(kI32, 0xFFFF);
-    const auto read = [&](int row) PLUMBLINE_INLINE {
-      const Ints windows = Assemble<16>(
-          [&](int block) PLUMBLINE_INLINE { return lanes_.Row(row) + at.offsets[4 * block]; });
-      Taps run;
-      Unroll<Taps::kWords>([&](auto word) PLUMBLINE_INLINE {
-        run.words[word] = hn::TableLookupBytes(
-            windows, first_byte + hn::Set(kI32, 0x03020100 + 0x04040404 * word));
-      });
-      return run;
-    };
-    Taps upper = read(0);
+    Taps upper = ReadRow(at, 0);
     Unroll<kTaps>([&](auto tap) PLUMBLINE_INLINE {
-      const Taps lower = read(tap + 1);
+      const Taps lower = ReadRow(at, tap + 1);
       Unroll<Taps::kWords>([&](auto word) PLUMBLINE_INLINE {
         upper.words[word] = hn::IfThenElse(is_lower, lower.words[word], upper.words[word]);
       });
@@ -135,8 +126,29 @@ class WindowReader {
   }
 
  private:
-  static constexpr int kWindowPixels = 16 / kPixelBytes;
+  static constexpr int kSharers = kPixelBytes == 4 ? kLanes / 2 : 4;
+  static constexpr int kWindowPixels = kPixelBytes == 4 ? kLanes : 16 / kPixelBytes;
   static constexpr int FirstByteOfLane(int i) { return i / 4 * 4; }
+
+  HWY_INLINE Taps ReadRow(const Located& at, int row) const {
+    const auto window = [&](int i) PLUMBLINE_INLINE { return Row(row) + at.offsets[kSharers * i]; };
+    Taps run;
+    Unroll<Taps::kWords>([&](auto word) PLUMBLINE_INLINE {
+      if constexpr (kPixelBytes == 4) {
+        const Ints column = hn::And(at.within, hn::Set(kI32, 0xFFFF)) + hn::Set(kI32, word);
+        const auto pick = [&](int half) PLUMBLINE_INLINE {
+          const auto pixels = hn::LoadU(kU8, reinterpret_cast<const uint8_t*>(window(half)));
+          return hn::TableLookupLanes(hn::BitCast(kI32, pixels), hn::IndicesFromVec(kI32, column));
+        };
+        run.words[word] = hn::ConcatUpperLower(kI32, pick(1), pick(0));
+      } else {
+        const Ints first_byte = ShuffleBytes<FirstByteOfLane>(Times<kPixelBytes>(at.within));
+        run.words[word] = hn::TableLookupBytes(
+            Assemble<16>(window), first_byte + hn::Set(kI32, 0x03020100 + 0x04040404 * word));
+      }
+    });
+    return run;
+  }
 
   LaneReader<Sample, kChannels, kTaps> lanes_;
   Shorts steps_;

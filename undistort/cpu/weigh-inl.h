@@ -76,6 +76,45 @@ HWY_INLINE void WeighBlocks(const Reader& reader, const Located& at, std::byte* 
     hn::StoreU(sum, kF32, reinterpret_cast<float*>(to) + part * kLanes);
   });
 }
+
+#if HWY_CAP_GE256
+// The same for a linear filter, with both taps of a row in one load, and the rows mixed first.
+template <class Reader>
+HWY_INLINE void WeighBlockPairs(const Reader& reader, const Located& at, std::byte* to) {
+  const auto mix = [](Floats a, Floats b, Floats fractions, Ints pixels) PLUMBLINE_INLINE {
+    const Floats fraction = hn::TableLookupLanes(fractions, hn::IndicesFromVec(kF32, pixels));
+    return hn::MulAdd(b, fraction, hn::NegMulAdd(a, fraction, a));
+  };
+  const Floats across = Fraction(at.x);
+  const Floats down = Fraction(at.y);
+  Unroll<4>([&](auto part) PLUMBLINE_INLINE {
+    constexpr int kFirst = part * kLanes / 4;
+    const Ints pixels = hn::ShiftRight<2>(hn::Iota(kI32, part * kLanes));
+    // Of every second pixel, from the part's first or its second.
+    const auto taps = [&](int odd) PLUMBLINE_INLINE {
+      const auto load = [&](int row) PLUMBLINE_INLINE {
+        const auto pair = [&](int i) PLUMBLINE_INLINE {
+          return hn::LoadU(
+              hn::FixedTag<float, 8>(),
+              reinterpret_cast<const float*>(reader.Row(row) + at.offsets[kFirst + odd + i]));
+        };
+#if HWY_CAP_GE512
+        return hn::Combine(kF32, pair(2), pair(0));
+#else
+        return pair(0);
+#endif
+      };
+      return mix(load(0), load(1), down,
+                 hn::Or(hn::And(pixels, hn::Set(kI32, ~1)), hn::Set(kI32, odd)));
+    };
+    const Floats even = taps(0);
+    const Floats odd = taps(1);
+    hn::StoreU(mix(hn::OddEvenBlocks(hn::SwapAdjacentBlocks(odd), even),
+                   hn::OddEvenBlocks(odd, hn::SwapAdjacentBlocks(even)), across, pixels),
+               kF32, reinterpret_cast<float*>(to) + part * kLanes);
+  });
+}
+#endif
 #endif
 
 // Writes kLanes pixels.
@@ -87,6 +126,9 @@ HWY_INLINE void Weigh(const Reader& reader, const Located& at, float max, std::b
   } else if constexpr (sizeof(Sample) == 1 && kTaps == 2) {
     WeighBytes<kChannels>(reader, at, to);
   } else if constexpr (sizeof(Sample) * kChannels == 16) {
+#if HWY_CAP_GE256
+    if (kTaps == 2) return WeighBlockPairs(reader, at, to);
+#endif
     WeighBlocks<kTaps>(reader, at, to);
   } else
 #endif
