@@ -64,7 +64,8 @@ void PointReader::Refuse(std::string_view line, std::string_view cause) const {
 void PointReader::Parse(std::string_view line, std::vector<Pixel>& points) {
   if (line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);
   const std::string_view text = WithoutPadding(line);
-  if (text.empty() || text.front() == '#') return;
+  // Not every #, which also begins a spreadsheet's "#N/A".
+  if (text.empty() || text == "#" || text.starts_with("# ")) return;
   const size_t at = FindSeparator(text);
   const std::string_view first = WithoutPadding(text.substr(0, at));
   const std::string_view second = WithoutPadding(text.substr(std::min(at + 1, text.size())));

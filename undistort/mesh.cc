@@ -84,9 +84,9 @@ double MaxShrink(const Bicubic& axis, const Eigen::Array2d& half) {
 
 class TileMaker {
  public:
-  TileMaker(const FrameMap& map, const PlaneLayout& layout, const VisibleBox& visible)
+  TileMaker(const FrameMap& map, const PlaneLayout& layout)
       : map_(map),
-        visible_(visible),
+        visible_(VisibleSource(map.source_size, layout.grid)),
         step_(layout.grid.step_x, layout.grid.step_y),
         origin_(layout.grid.origin_x_px, layout.grid.origin_y_px),
         last_sample_(layout.source_size.width - 1, layout.source_size.height - 1) {}
@@ -234,7 +234,7 @@ Mesh::Mesh(const FrameMap& map, const PlaneLayout& layout, bool multithreaded)
     : layout_(layout),
       visible_(VisibleSource(map.source_size, layout.grid)),
       bands_((layout.output_size.height + Tile::kMaxHeight - 1) / Tile::kMaxHeight) {
-  const TileMaker maker(map, layout, visible_);
+  const TileMaker maker(map, layout);
   const ImageSize size = layout.output_size;
   ForEachIndex(static_cast<int>(bands_.size()), multithreaded, [&](int band) {
     const int y = band * Tile::kMaxHeight;

@@ -69,12 +69,15 @@ TEST_P(EveryBackEnd, FiltersSteepAndShrunkenRowsExactly) {
   for (const auto& [name, profile] : TestCameras({259, 197})) {
     for (const Direction direction : {Direction::kUndistort, Direction::kDistort}) {
       const WarpOptions options{direction, {Framing::kAll}, Interpolation::kLinear};
-      const Image source = Noise(profile.image_size, 1, SampleType::kUint8, 255);
-      EXPECT_LE(WorstFilterError(source, Apply(MakeWarp(profile, options), source),
-                                 SourcePositions(profile, options), options.interpolation,
-                                 {.max_value = 255}),
-                0.6)
-          << name;
+      const Warp warp = MakeWarp(profile, options);
+      const Image positions = SourcePositions(profile, options);
+      for (const int channels : {1, 2, 4}) {
+        const Image source = Noise(profile.image_size, channels, SampleType::kUint8, 255);
+        EXPECT_LE(WorstFilterError(source, Apply(warp, source), positions, options.interpolation,
+                                   {.max_value = 255}),
+                  0.6)
+            << name;
+      }
     }
   }
 }

@@ -47,9 +47,9 @@ TEST_P(EveryBackEnd, ServesSeveralThreadsAtOnce) {
   const Profile profile = TestCamera("barrel", {320, 240});
   const Warp warp = MakeWarp(profile, {});
   const Warp alone = MakeWarp(profile, {.multithreaded = false});
-  std::vector<std::jthread> threads;
+  std::array<std::jthread, 4> threads;
   for (int i = 0; i < 4; ++i) {
-    threads.emplace_back([&, i] {
+    threads[i] = std::jthread([&, i] {
       const int step = 1 + i % 2;
       const ImageSize size{320 / step, 240 / step};
       const Image source = Noise(size, i + 1, SampleType::kUint8, 255);

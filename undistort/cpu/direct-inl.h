@@ -36,13 +36,7 @@ class DirectBatch {
  public:
   static HWY_NOINLINE void Warp(const TileJob& tile_job) {
     DirectBatch batch(tile_job);
-    int row = tile_job.first_row;
-#if PLUMBLINE_HAS_BLOCKS
-    if constexpr (kPixelBytes <= 2 || (kPixelBytes == 4 && kTaps == 2 && kLanes >= 8)) {
-      using Windows = WindowReader<Sample, kChannels, kTaps>;
-      if (Windows::Suits(tile_job.job.source)) row = batch.WarpFrom<Windows>(row);
-    }
-#endif
+    const int row = batch.WarpByWindows();
     if (row < tile_job.end_row) batch.WarpFrom<Lanes>(row);
   }
 
@@ -73,6 +67,17 @@ class DirectBatch {
                  std::min(footprint.x, footprint.y) >= kTaps / 2 - 1 &&
                  footprint.right() + kTaps / 2 <= source.size.width &&
                  footprint.bottom() + kTaps / 2 <= source.size.height;
+  }
+
+  // Returns the first row that it has not done.
+  HWY_INLINE int WarpByWindows() {
+#if PLUMBLINE_HAS_BLOCKS
+    if constexpr (kPixelBytes <= 2 || (kPixelBytes == 4 && kTaps == 2 && kLanes >= 8)) {
+      using Windows = WindowReader<Sample, kChannels, kTaps>;
+      if (Windows::Suits(tile_job_.job.source)) return WarpFrom<Windows>(tile_job_.first_row);
+    }
+#endif
+    return tile_job_.first_row;
   }
 
   // Returns the first row that it has not done: the end, unless the Reader does not reach.

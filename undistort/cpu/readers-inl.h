@@ -131,7 +131,8 @@ class WindowReader {
   static constexpr int FirstByteOfLane(int i) { return i / 4 * 4; }
 
   HWY_INLINE Taps ReadRow(const Located& at, int row) const {
-    const auto window = [&](int i) PLUMBLINE_INLINE { return Row(row) + at.offsets[kSharers * i]; };
+    const auto window = [&](size_t i)
+                            PLUMBLINE_INLINE { return Row(row) + at.offsets[kSharers * i]; };
     Taps run;
     Unroll<Taps::kWords>([&](auto word) PLUMBLINE_INLINE {
       if constexpr (kPixelBytes == 4) {
