@@ -3,8 +3,6 @@
 // weighing them, because as one the chain of dependent instructions is too long for a processor to
 // overlap with the next.
 
-#include <hwy/cache_control.h>
-
 HWY_BEFORE_NAMESPACE();
 namespace plumbline::HWY_NAMESPACE {
 
@@ -85,10 +83,8 @@ class DirectBatch {
   HWY_NOINLINE int WarpFrom(int first_row) {
     const float max = MaxSample<Sample>(tile_job_.job.format);
     Reader reader(tile_job_);
-    // So many short runs of rows are more than a processor's own prefetching can follow.
-    constexpr int kRowsAhead = 8;
-    constexpr int kLineBytes = 64;
-    constexpr unsigned kPerLine = std::max<unsigned>(1, kLineBytes / (kLanes * kPixelBytes));
+    const bool shrinks = tile_job_.tile.max_shrink > 1.1F;
+    constexpr unsigned kPerLine = std::max<unsigned>(1, kCacheLineBytes / (kLanes * kPixelBytes));
     const std::ptrdiff_t source_ahead = kRowsAhead * tile_job_.job.source.row_bytes;
     const std::ptrdiff_t output_ahead = kRowsAhead * tile_job_.job.output.row_bytes;
     for (int row = first_row; row < tile_job_.end_row; ++row) {
@@ -101,10 +97,13 @@ class DirectBatch {
           is_inside_ ? Locate<true>(reader, row, end_row) : Locate<false>(reader, row, end_row);
       if (!reader.ReachedAll()) return row;
       for (int i = 0; i < count; ++i) {
-        for (int line = 0; line < kLanes * kPixelBytes && i % kPerLine == 0; line += kLineBytes) {
-          hwy::Prefetch(reader.Row(kTaps - 1) + located_[i].offsets[0] + source_ahead + line);
-          hwy::Prefetch(destinations_[i] + output_ahead + line);
+        const std::ptrdiff_t later = located_[i].offsets[0] + source_ahead;
+        if (i % kPerLine == 0) {
+          Prefetch(reader.Row(kTaps - 1) + later, kLanes * kPixelBytes);
+          Prefetch(destinations_[i] + output_ahead, kLanes * kPixelBytes);
         }
+        // Where the picture shrinks, those miss some rows and lines.
+        if (shrinks) Prefetch(reader.Row(kTaps) + later, kLanes * kPixelBytes * 3 / 2);
         Weigh<Sample, kChannels, kTaps>(reader, located_[i], max, destinations_[i]);
       }
       if (cut_count_ > 0) FinishCuts();
@@ -174,15 +173,15 @@ class DirectBatch {
       if (cut.hidden != 0) continue;
       const PatchRow& patch = patches_[cut.row - tile_job_.first_row];
       const Floats u = columns_.u[cut.vector];
-      GeneralKernel<Sample, kChannels>::Warp(
-          tile_job_,
-          {patch.X(u) - Splat(kFixedBias), patch.Y(u) - Splat(kFixedBias), Splat(1), Splat(1)},
-          cut.to);
+      VectorTaps taps;
+      taps.Place(tile_job_, {patch.X(u) - Splat(kFixedBias), patch.Y(u) - Splat(kFixedBias),
+                             Splat(1), Splat(1)});
+      GeneralKernel<Sample, kChannels>::Warp(tile_job_.job, taps, cut.to);
     }
   }
 
   std::array<Located, kCapacity> located_;
-  std::array<PatchRow, TileJob::kMaxRows> patches_;
+  std::array<PatchRow, kStripRows> patches_;
   PatchColumns columns_;
   EmptyPixels<Sample, kChannels> empty_;
   std::array<std::byte*, kCapacity> destinations_;

@@ -61,8 +61,8 @@ struct AxisTaps {
       2 * FilterRadius(Interpolation::kLanczos) * static_cast<int>(kMaxStretch);
 
   // `count` is a multiple of `group`, even where that overhangs a tiny picture.
-  HWY_NOINLINE void Place(Interpolation interpolation, const Floats& unclamped,
-                          const Floats& shrink, int origin, int size, int group) {
+  HWY_INLINE void Place(Interpolation interpolation, const Floats& unclamped, const Floats& shrink,
+                        int origin, int size, int group) {
     const Floats position = hn::Clamp(unclamped, Splat(-origin), Splat(size - 1 - origin));
     const int radius = FilterRadius(interpolation);
     Floats reach = Splat(radius);

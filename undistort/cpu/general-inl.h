@@ -3,6 +3,25 @@
 HWY_BEFORE_NAMESPACE();
 namespace plumbline::HWY_NAMESPACE {
 
+// Where a vector of pixels reads, and with what weights.
+struct VectorTaps {
+  HWY_NOINLINE void Place(const TileJob& tile_job, const Positions& at) {
+    const RemapJob& job = tile_job.job;
+    const Rect& origin = tile_job.tile.footprint;
+    visible = tile_job.IsVisible(at.x, at.y);
+    if (hn::AllFalse(kF32, visible)) return;
+    columns.Place(job.interpolation, hn::IfThenElseZero(visible, at.x),
+                  hn::IfThenElseZero(visible, at.shrink_x), origin.x, job.source.size.width,
+                  kGroup);
+    rows.Place(job.interpolation, hn::IfThenElseZero(visible, at.y),
+               hn::IfThenElseZero(visible, at.shrink_y), origin.y, job.source.size.height, 1);
+  }
+
+  static constexpr int kGroup = 4;  // Columns are read this many at a time.
+  Mask visible;
+  AxisTaps columns, rows;
+};
+
 // For one 8-bit channel: four neighbouring lanes share each load of 16 bytes, as in WindowReader.
 // Returns false where their taps lie too far apart, or too near the picture's end.
 HWY_INLINE bool FilterByWindows([[maybe_unused]] const ConstImageView& source,
@@ -60,26 +79,23 @@ HWY_INLINE bool FilterByWindows([[maybe_unused]] const ConstImageView& source,
 
 template <class Sample, int kChannels>
 struct GeneralKernel {
-  static constexpr int kGroup = 4;
+  static constexpr int kGroup = VectorTaps::kGroup;
   static constexpr std::ptrdiff_t kPixelBytes = kChannels * sizeof(Sample);
   using Colour = std::array<Floats, kChannels>;
   using Taps = Run<Sample, kChannels, kGroup>;
 
   // Writes kLanes pixels.
-  static HWY_NOINLINE void Warp(const TileJob& tile_job, const Positions& at, std::byte* to) {
-    const RemapJob& job = tile_job.job;
-    const Mask visible = tile_job.IsVisible(at.x, at.y);
+  static HWY_NOINLINE void Warp(const RemapJob& job, const VectorTaps& taps, std::byte* to) {
+    const auto& [visible, columns, rows] = taps;
+    const Mask is_visible = visible;
     Colour colour;
     colour.fill(hn::Zero(kF32));
     if (!hn::AllFalse(kF32, visible)) {
-      const Rect& origin = tile_job.tile.footprint;
-      AxisTaps columns;
-      AxisTaps rows;
-      columns.Place(job.interpolation, hn::IfThenElseZero(visible, at.x),
-                    hn::IfThenElseZero(visible, at.shrink_x), origin.x, job.source.size.width,
-                    kGroup);
-      rows.Place(job.interpolation, hn::IfThenElseZero(visible, at.y),
-                 hn::IfThenElseZero(visible, at.shrink_y), origin.y, job.source.size.height, 1);
+      for (const int row : {rows.count + kRowsAhead, rows.count + kRowsAhead + 1}) {
+        Prefetch(job.source.Row<std::byte>(rows.first[0] + row) + columns.first[0] * kPixelBytes,
+                 2 * kLanes * kPixelBytes);
+      }
+      Prefetch(to + kRowsAhead * job.output.row_bytes, kLanes * kPixelBytes);
       if constexpr (kChannels > 1) {
         colour = job.format.straight_alpha ? Filter<true>(job.source, columns, rows)
                                            : Filter<false>(job.source, columns, rows);
@@ -88,7 +104,7 @@ struct GeneralKernel {
       }
     }
     Unroll<kChannels>([&](auto c) PLUMBLINE_INLINE {
-      colour[c] = hn::IfThenElse(visible, colour[c], Splat(job.format.empty[c]));
+      colour[c] = hn::IfThenElse(is_visible, colour[c], Splat(job.format.empty[c]));
     });
     StoreColour<Sample>(colour, MaxSample<Sample>(job.format), to);
   }

@@ -9,8 +9,6 @@ using Mask = hn::Mask<decltype(kF32)>;
 
 // A job as some rows of one tile see it: positions count from the corner of the tile's footprint.
 struct TileJob {
-  static constexpr int kMaxRows = 16;
-
   TileJob(const RemapJob& whole, const VisibleBox& visible, const Tile& part, int first, int end)
       : job(whole),
         tile(part),

@@ -5,6 +5,9 @@
 
 // The kernels keep vectors in arrays, which rules out the targets whose vectors have no fixed size.
 #define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+#ifdef __clang_analyzer__
+#define HWY_BROKEN_TARGETS (HWY_SSE4 | HWY_AVX2)  // The linter would only see the same code again.
+#endif
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "plumbline/undistort/cpu/remap.cc"
 #include <hwy/foreach_target.h>
@@ -28,12 +31,12 @@ namespace plumbline::HWY_NAMESPACE {
 
 template <class Sample>
 constexpr std::array kByChannels = {
-    TileWarper<Sample, 1>::WarpBand, TileWarper<Sample, 2>::WarpBand,
-    TileWarper<Sample, 3>::WarpBand, TileWarper<Sample, 4>::WarpBand};
+    TileWarper<Sample, 1>::WarpStrip, TileWarper<Sample, 2>::WarpStrip,
+    TileWarper<Sample, 3>::WarpStrip, TileWarper<Sample, 4>::WarpStrip};
 
-void WarpBand(const RemapJob& job, const Mesh& mesh, int band) {
+void WarpStrip(const RemapJob& job, const Mesh& mesh, int top) {
   constexpr std::array kByType = {kByChannels<uint8_t>, kByChannels<uint16_t>, kByChannels<float>};
-  kByType[static_cast<int>(job.source.type)][job.source.channels - 1](job, mesh, band);
+  kByType[static_cast<int>(job.source.type)][job.source.channels - 1](job, mesh, top);
 }
 
 const char* TargetName() { return hwy::TargetName(HWY_TARGET); }
@@ -44,12 +47,12 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace plumbline {
 
-HWY_EXPORT(WarpBand);
+HWY_EXPORT(WarpStrip);
 HWY_EXPORT(TargetName);
 
 void Remap(const RemapJob& job, const Mesh& mesh, bool multithreaded) {
-  ForEachIndex(static_cast<int>(mesh.bands().size()), multithreaded,
-               [&](int band) { HWY_DYNAMIC_DISPATCH(WarpBand)(job, mesh, band); });
+  ForEachIndex((job.output.size.height + kStripRows - 1) / kStripRows, multithreaded,
+               [&](int strip) { HWY_DYNAMIC_DISPATCH(WarpStrip)(job, mesh, strip * kStripRows); });
 }
 
 const char* RemapInstructionSet() { return HWY_DYNAMIC_DISPATCH(TargetName)(); }

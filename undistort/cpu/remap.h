@@ -5,6 +5,9 @@
 
 namespace plumbline {
 
+// Each task warps this many whole rows, since memory is quickest to read along them.
+inline constexpr int kStripRows = 16;
+
 // Resamples a plane at a mesh's positions. The views must have the mesh's sizes.
 void Remap(const RemapJob& job, const Mesh& mesh, bool multithreaded);
 

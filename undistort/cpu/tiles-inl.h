@@ -1,4 +1,4 @@
-// Walks a band's tiles, and gives each to the kernel that suits it.
+// Walks the tiles along a strip of rows, and gives each to the kernel that suits it.
 
 HWY_BEFORE_NAMESPACE();
 namespace plumbline::HWY_NAMESPACE {
@@ -34,15 +34,11 @@ class TileWarper {
   static constexpr std::ptrdiff_t kPixelBytes = sizeof(Sample) * kChannels;
 
  public:
-  static void WarpBand(const RemapJob& job, const Mesh& mesh, int band) {
-    // Along the rows of the whole band, a few at a time, which is how memory likes to be read.
-    const int top = band * Tile::kMaxHeight;
-    for (int y = top; y < top + Tile::kMaxHeight; y += TileJob::kMaxRows) {
-      for (const Tile& tile : mesh.bands()[band]) {
-        const int first_row = std::max(0, y - tile.area.y);
-        const int end_row = std::min(tile.area.height, y + TileJob::kMaxRows - tile.area.y);
-        if (first_row < end_row) Warp(TileJob(job, mesh.visible(), tile, first_row, end_row));
-      }
+  static void WarpStrip(const RemapJob& job, const Mesh& mesh, int top) {
+    for (const Tile& tile : mesh.bands()[top / Tile::kMaxHeight]) {
+      const int first_row = std::max(0, top - tile.area.y);
+      const int end_row = std::min(tile.area.height, top + kStripRows - tile.area.y);
+      if (first_row < end_row) Warp(TileJob(job, mesh.visible(), tile, first_row, end_row));
     }
   }
 
@@ -83,8 +79,12 @@ class TileWarper {
       std::array<Positions, PatchColumns::kMaxCount> positions;
       FindRow(tile, columns, row, positions.data());
       std::byte* const to = is_narrow ? whole_vector.data() : tile_job.OutputRow(row);
+      // One vector ahead, so that the processor has other work while it waits for each.
+      std::array<VectorTaps, 2> taps;
+      taps[0].Place(tile_job, positions[0]);
       for (int i = 0; i < columns.count; ++i) {
-        General::Warp(tile_job, positions[i], to + columns.first[i] * kPixelBytes);
+        if (i + 1 < columns.count) taps[(i + 1) % 2].Place(tile_job, positions[i + 1]);
+        General::Warp(tile_job.job, taps[i % 2], to + columns.first[i] * kPixelBytes);
       }
       if (is_narrow) std::memcpy(tile_job.OutputRow(row), to, tile.area.width * kPixelBytes);
     }

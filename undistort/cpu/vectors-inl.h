@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstring>
 
+#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
@@ -48,6 +49,13 @@ HWY_INLINE Ints Times(Ints value) {
   static_assert(kFactor >> kShift <= 3);
   const Ints odd = kFactor >> kShift == 3 ? value + value + value : value;
   return kShift == 0 ? odd : hn::ShiftLeft<kShift>(odd);
+}
+
+// Tiles are read in more short runs than a processor's own prefetching can follow.
+constexpr int kRowsAhead = 8;
+constexpr int kCacheLineBytes = 64;
+HWY_INLINE void Prefetch(const std::byte* address, std::ptrdiff_t bytes) {
+  for (int line = 0; line < bytes; line += kCacheLineBytes) hwy::Prefetch(address + line);
 }
 
 // Stops a compiler from rebuilding an address out of its parts, at a cost to every load.
