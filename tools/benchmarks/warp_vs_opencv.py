@@ -18,7 +18,6 @@ from typing import Any
 
 if "--without-avx512" in sys.argv:  # OpenCV reads these as it loads.
     os.environ.update(OPENCV_CPU_DISABLE="AVX512-SKX,AVX512F", OPENCV_IPP="avx2")
-os.environ.setdefault("OMP_WAIT_POLICY", "passive")  # Its idle threads must not spin in our turn.
 
 import cv2  # noqa: E402
 import numpy as np  # noqa: E402
