@@ -18,7 +18,10 @@ plumbline_library(tools
   points_command.cc
   profile_command.cc
   profile_summary.cc
-  report.cc
+  report/diagrams.cc
+  report/photos.cc
+  report/report.cc
+  report/svg.cc
   warp_command.cc
 )
 target_link_libraries(plumbline_tools
@@ -30,6 +33,11 @@ pkg_check_modules(Cairo REQUIRED IMPORTED_TARGET cairo)
 target_link_libraries(plumbline_tools PRIVATE plumbline::calib PkgConfig::Cairo TBB::tbb ZLIB::ZLIB)
 target_link_libraries(plumbline_tools PUBLIC plumbline::undistort)
 target_compile_definitions(plumbline_tools PRIVATE PLUMBLINE_VERSION="${PROJECT_VERSION}")
+
+file(READ report/style.css report_style)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS report/style.css)
+configure_file(report/style.h.in generated/report_style.h @ONLY)
+target_include_directories(plumbline_tools PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
 add_executable(plumbline main.cc)
 target_link_libraries(plumbline PRIVATE plumbline::tools)

@@ -11,7 +11,7 @@
 #include "plumbline/tools/board_input.h"
 #include "plumbline/tools/commands.h"
 #include "plumbline/tools/profile_summary.h"
-#include "plumbline/tools/report.h"
+#include "plumbline/tools/report/report.h"
 
 namespace plumbline {
 namespace {

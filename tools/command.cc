@@ -73,8 +73,11 @@ Command::Option Command::Paths(const std::string& name, std::vector<std::filesys
     target.assign(texts.begin(), texts.end());
     return true;
   };
-  return Option(
-      app_->add_option(name, store, help)->expected(1, -1)->take_all()->type_name("PATH"));
+  return Option(app_->add_option(name, store, help)
+                    ->expected(1, -1)
+                    ->take_all()
+                    ->allow_extra_args()
+                    ->type_name("PATH"));
 }
 
 Command::Option Command::Words(const std::string& name, std::vector<std::string>& target,

@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "plumbline/camera/json_field.h"
+#include "plumbline/camera/lens_distance.h"
 #include "plumbline/camera/profile.h"
 #include "plumbline/datasets/staged_file.h"
 #include "plumbline/tools/commands.h"
@@ -129,12 +131,62 @@ void AddShowProfile(const Command& parent) {
   });
 }
 
+void DiffProfiles(const Profile& first, const Profile& second, bool as_json) {
+  const LensDistance distance = CompareLenses(first, second);
+  const auto& a = first.rolling_shutter.shutter;
+  const auto& b = second.rolling_shutter.shutter;
+  const bool comparable =
+      a && b && (a->direction == b->direction || a->readout_ms * b->readout_ms == 0);
+  if (as_json) {
+    const auto figures = [](const PixelDistance& region) {
+      return Json{{"rms_px", region.rms_px}, {"worst_px", region.worst_px}};
+    };
+    fmt::print("{}\n", DumpJson({{"central", figures(distance.central)},
+                                 {"measured", figures(distance.measured)},
+                                 {"frame", figures(distance.frame)},
+                                 {"unanswered_share", distance.unanswered_share},
+                                 {"readout_change_ms",
+                                  comparable ? Json(b->readout_ms - a->readout_ms) : Json()}}));
+    return;
+  }
+  const auto row = [](std::string_view label, const PixelDistance& region) {
+    return SummaryRow(
+        label, fmt::format("{:.3f} px RMS, {:.3f} px at worst", region.rms_px, region.worst_px));
+  };
+  fmt::print("{}{}{}", row("Central 80%", distance.central),
+             row("Measured part", distance.measured), row("Whole frame", distance.frame));
+  if (distance.unanswered_share > 0) {
+    fmt::print("{}", SummaryRow("Not compared",
+                                fmt::format("{:.1f}% of the frame, which is past a lens's fold",
+                                            100 * distance.unanswered_share)));
+  }
+  fmt::print("{}{}", SummaryRow("Readouts", DescribeShutter(first.rolling_shutter)),
+             SummaryRow("", DescribeShutter(second.rolling_shutter)));
+}
+
+void AddDiffProfiles(const Command& parent) {
+  const Command command = parent.Subcommand("diff", "How far apart two profiles are, in pixels",
+                                            "  plumbline profile diff monday.json friday.json");
+  struct Options {
+    std::filesystem::path first, second;
+    bool json = false;
+  };
+  const auto options = std::make_shared<Options>();
+  command.Path("first", options->first, "A lens profile").Required();
+  command.Path("second", options->second, "Another, for pictures of the same size").Required();
+  command.Flag("--json", options->json, "Print the summary as JSON");
+  command.Run([options] {
+    DiffProfiles(ReadProfile(options->first), ReadProfile(options->second), options->json);
+  });
+}
+
 }  // namespace
 
 void AddProfileCommand(const Command& program) {
   const Command command = program.Subcommand("profile", "Make, describe or compare lens profiles");
   AddNewProfile(command);
   AddShowProfile(command);
+  AddDiffProfiles(command);
 }
 
 }  // namespace plumbline

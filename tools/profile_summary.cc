@@ -20,14 +20,6 @@ std::string WithSigma(double value, std::optional<double> sigma) {
   return fmt::format("{:.{}f} ± {:.{}f}", value, decimals, *sigma, decimals);
 }
 
-std::string Parameter(const Profile& profile, std::string_view name, double value) {
-  std::optional<double> sigma;
-  if (profile.quality && profile.quality->sigma.contains(std::string(name))) {
-    sigma = profile.quality->sigma.at(std::string(name));
-  }
-  return fmt::format("{} {}", name, WithSigma(value, sigma));
-}
-
 // Through the principal point, so that a fisheye's can exceed 180 degrees.
 std::string FieldOfView(const Lens& lens, const Pixel& from, const Pixel& to) {
   double angle_rad = 0;
@@ -53,6 +45,14 @@ std::string SummaryRow(std::string_view label, std::string_view text) {
     text.remove_prefix(std::min(text.find_first_not_of(' ', end), text.size()));
   }
   return rows + fmt::format("{:<15}{}\n", label, text);
+}
+
+std::string DescribeParameter(const Profile& profile, std::string_view name, double value) {
+  std::optional<double> sigma;
+  if (profile.quality && profile.quality->sigma.contains(std::string(name))) {
+    sigma = profile.quality->sigma.at(std::string(name));
+  }
+  return WithSigma(value, sigma);
 }
 
 std::string DescribeShutter(const RollingShutter& known) {
@@ -81,13 +81,16 @@ std::string Summarise(const Profile& profile) {
   const Lens& lens = profile.lens;
   const auto [fx, fy, cx, cy] = lens.pinhole();
   const auto [width, height] = profile.image_size;
+  const auto named = [&](std::string_view name, double value) {
+    return fmt::format("{} {}", name, DescribeParameter(profile, name, value));
+  };
   const auto pair = [&](const char* first, double x, const char* second, double y) {
-    return Parameter(profile, first, x) + ",  " + Parameter(profile, second, y) + " px";
+    return named(first, x) + ",  " + named(second, y) + " px";
   };
   std::vector<std::string> terms;
   for (size_t i = 0; const std::string_view name : CoefficientNames(lens.distortion())) {
     const double value = Coefficients(lens.distortion())[i++];
-    if (value != 0) terms.push_back(Parameter(profile, name, value));
+    if (value != 0) terms.push_back(named(name, value));
   }
 
   std::string text =

@@ -16,6 +16,9 @@ std::string Summarise(const Profile& profile);
 // The verdict and the findings alone.
 std::string SummariseVerdict(const Quality& quality);
 
+// With its standard deviation, if the profile has one for that name.
+std::string DescribeParameter(const Profile& profile, std::string_view name, double value);
+
 // One line, such as "23.97 ± 0.04 ms, top to bottom (measured at 30 fps)".
 std::string DescribeShutter(const RollingShutter& known);
 

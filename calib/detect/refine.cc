@@ -26,9 +26,8 @@ struct Edge {
   float step_px = 0;      // The same, suited to the blur.
   Vec2 crossing;          // The other edge's direction, scaled to advance 1 along the normal.
 
-  // Of the last match: the mean t^2 that it rests on, and its variance as its parts disagreed.
-  float mean_t2 = 0;
-  float variance_px2 = 0;
+  // The last match, by thirds from the corner outwards; the offsets are from its result.
+  Eigen::Array3f offsets_px, weights, mean_t2;
 
   Vec2 normal() const { return {-tangent.y(), tangent.x()}; }
 };
@@ -104,8 +103,8 @@ std::optional<float> MatchEdge(const Pyramid& pyramid, const Vec2& corner, Edge&
   const float start_px = std::min(crossing_step_px, 0.25F * end_px);
   const float third_px = (end_px - start_px) / 3;
   Match inner;
-  Eigen::Array3f offsets_px = Eigen::Array3f::Zero();
-  Eigen::Array3f weights = Eigen::Array3f::Zero();
+  edge.offsets_px.setZero();
+  edge.weights.setZero();
   for (int third = 0; third < (quick ? 1 : 3); ++third) {
     const float from_px = start_px + third * third_px;
     const Match match =
@@ -114,14 +113,14 @@ std::optional<float> MatchEdge(const Pyramid& pyramid, const Vec2& corner, Edge&
     if (!(inner.mismatch < (quick ? 2 : 1) * kWorstMismatch)) return std::nullopt;
     if (!(match.mismatch < 0.025F + 2 * inner.mismatch) || match.contrast < inner.contrast / 2)
       break;
-    offsets_px[third] = match.offset_px;
-    weights[third] = match.weight;
+    edge.offsets_px[third] = match.offset_px;
+    edge.weights[third] = match.weight;
   }
-  weights /= weights.sum();
-  const float offset_px = (weights * offsets_px).sum();
-  const Eigen::Array3f middles_px = start_px + third_px * Eigen::Array3f(0.5F, 1.5F, 2.5F);
-  edge.mean_t2 = (weights * middles_px.square()).sum() + third_px * third_px / 12;
-  edge.variance_px2 = (weights * (offsets_px - offset_px).square()).sum() / 2;
+  edge.weights /= edge.weights.sum();
+  const float offset_px = (edge.weights * edge.offsets_px).sum();
+  edge.offsets_px -= offset_px;
+  edge.mean_t2 =
+      (start_px + third_px * Eigen::Array3f(0.5F, 1.5F, 2.5F)).square() + third_px * third_px / 12;
   const float limit_px = edge.step_px;
   if (quick) {
     edge.step_px =
@@ -148,8 +147,8 @@ bool Settle(const Pyramid& pyramid, Vec2& corner, std::array<Edge, 2>& edges, bo
 }
 
 // A wrong bend shifts a corner by a known amount, so the finished corners can correct the bends
-// that found them. Rippled paper needs the curve through each corner exactly; on a flat board that
-// only adds noise. The picture's own ratio of ripple to noise weighs the two.
+// that found them. Rippled paper needs the curve that passes through each corner exactly, and more
+// weight near the corner; on a flat board both only add noise.
 void CorrectBends(Grid& grid, const EdgesByCorner& edges_at) {
   std::vector<std::array<EdgeCurve, 2>> curves;
   float ripples_px2 = 0;
@@ -163,18 +162,24 @@ void CorrectBends(Grid& grid, const EdgesByCorner& edges_at) {
       // Through three corners, the parabola is already exact.
       if (pair[axis].ripple_noise * edge.length_px * edge.length_px < 0.01F) continue;
       ripples_px2 += std::pow(pair[axis].ripple / pair[axis].ripple_noise, 2.0F);
-      noise_px2 += edge.variance_px2;
+      noise_px2 += (edge.weights * edge.offsets_px.square()).sum() / 2;
     }
   }
-  const float trust = ripples_px2 > 2 * noise_px2 ? 1 - 2 * noise_px2 / ripples_px2 : 0;
+  // A flat board's ratio is about 0.6. The rise is steep since a bias, unlike noise, stays the same
+  // through a whole clip.
+  const float rippled =
+      noise_px2 > 0 ? std::clamp(2 * (ripples_px2 / noise_px2 - 0.75F), 0.0F, 1.0F) : 0;
+  const float falloff = 1 - 0.5F * rippled;
   auto pair = curves.begin();
   for (auto& [label, corner] : grid.corners) {
     const std::array<Edge, 2>& edges = edges_at.at(label);
-    const auto bias_px = [&](int axis) {
-      const EdgeCurve& curve = (*pair)[axis];
-      return (curve.bend + trust * curve.ripple - edges[axis].bend) * edges[axis].mean_t2;
+    const auto correction_px = [&](int axis) {
+      const Edge& edge = edges[axis];
+      const float missed_bend = (*pair)[axis].bend + rippled * (*pair)[axis].ripple - edge.bend;
+      const Eigen::Array3f weights = edge.weights * Eigen::Array3f(1, falloff, falloff * falloff);
+      return (weights * (edge.offsets_px - missed_bend * edge.mean_t2)).sum() / weights.sum();
     };
-    corner -= Displacement(edges, {bias_px(0), bias_px(1)});
+    corner += Displacement(edges, {correction_px(0), correction_px(1)});
     ++pair;
   }
 }

@@ -33,9 +33,8 @@ void MeasureJerk(Scene& scene) {
     }
   }
   if (count == 0) return;
-  const double k = std::getenv("JERK") ? std::atof(std::getenv("JERK")) : 2;
-  scene.jerk_rad = std::max(k * std::sqrt(sum[0] / count), 1e-4);
-  scene.jerk_squares = std::max(k * std::sqrt(sum[1] / count), 1e-3);
+  scene.jerk_rad = std::max(2 * std::sqrt(sum[0] / count), 1e-4);
+  scene.jerk_squares = std::max(2 * std::sqrt(sum[1] / count), 1e-3);
 }
 
 }  // namespace
@@ -62,18 +61,6 @@ void Adjust(Scene& scene, const ParameterSet& free, double tolerance, int max_st
   options.logging_type = ceres::SILENT;
   ceres::Solver::Summary summary;
   ceres::Solve(options, &least_squares, &summary);
-  if (std::getenv("DBG"))
-    fprintf(stderr,
-            "adjust n=%zu shots=%zu it=%zu cost %.1f -> %.1f noise %.4f red %.2f f=%.2f ro=%.3f "
-            "%.3f jerk %.5f %.4f  t=%.0f (pre %.0f jac %.0f res %.0f lin %.0f)\n",
-            free.size(), scene.shots.size(), summary.iterations.size(), 2 * summary.initial_cost,
-            2 * summary.final_cost, scene.noise_px, scene.redundancy, scene.values[0],
-            scene.values[kReadoutRight], scene.values[kReadoutDown], scene.jerk_rad,
-            scene.jerk_squares, 1e3 * summary.total_time_in_seconds,
-            1e3 * summary.preprocessor_time_in_seconds,
-            1e3 * summary.jacobian_evaluation_time_in_seconds,
-            1e3 * summary.residual_evaluation_time_in_seconds,
-            1e3 * summary.linear_solver_time_in_seconds);
   if (!summary.IsSolutionUsable()) {
     throw Error(
         "no camera fits these corners; check that they are of one flat board, seen by one "

@@ -110,8 +110,6 @@ bool FitCornerOffsets(Scene& scene) {
     if (gain > best_gain) best_weight = weight;
     best_gain = std::max(best_gain, gain);
   }
-  if (std::getenv("DBG"))
-    fprintf(stderr, "offsets gain %.3f sigma %g\n", best_gain / cost, 1 / std::sqrt(best_weight));
   if (best_weight == 0) return false;
   for (int point = 0; const auto& [first, second] : halves) {
     const OffsetEvidence both{first.normal + second.normal, first.gradient + second.gradient};

@@ -21,7 +21,7 @@ double Legendre(int order, double x) {
 std::span<const BoardShape::Term> BoardShape::Terms() {
   static const std::vector<Term> terms = [] {
     using enum ShapeGroup;
-    std::vector<Term> list = {{kPrintScale, 0, 1, 0, 3e-3}, {kPrintScale, 0, 0, 1, 1e-3}};
+    std::vector<Term> list = {{kPrintScale, 0, 1, 0, 5e-3}, {kPrintScale, 0, 0, 1, 1e-3}};
     const auto add = [&](ShapeGroup group, int axis, int order, double sigma) {
       for (int y = 0; y <= order; ++y) list.push_back({group, axis, order - y, y, sigma});
     };

@@ -101,9 +101,6 @@ std::optional<Cadence> FindCadence(std::span<const FrameStep> steps, double file
     table.push_back(RoughnessBetween(steps[i - 1], steps[i]));
   auto [free, free_cost] = FreeCadence(table);
   const auto [regular, regular_cost] = RegularCadence(steps, table, file_rate_hz);
-  if (std::getenv("DBG"))
-    fprintf(stderr, "cadence free %.1f regular %.1f ratio %.3f\n", free_cost, regular_cost,
-            regular.ratio.value_or(0));
   if (std::min(free_cost, regular_cost) > -kClearGain) return std::nullopt;
   if (regular_cost < free_cost) return regular;
   return free;

@@ -35,14 +35,13 @@ std::vector<Choice> ChoicesFrom(const Evidence& evidence, const Freedoms& freedo
   for (Choice& choice : choices) {
     choice.step = evidence.BestStep(choice.free, evidence.data);
     choice.held_out = evidence.HeldOutCosts(choice.free);
-    choice.complexity = static_cast<int>(choice.free.size());
   }
   return choices;
 }
 
 size_t SimplestAdequate(std::span<const Choice> choices) {
   const auto total = [](const Choice& choice) {
-    const double sum = choice.held_out.sum();
+    const double sum = choice.held_out.sum() + choice.surprise;
     return std::isnan(sum) ? HUGE_VAL : sum;
   };
   const Choice& best = *std::ranges::min_element(choices, {}, total);
@@ -52,9 +51,9 @@ size_t SimplestAdequate(std::span<const Choice> choices) {
     const double standard_error =
         std::sqrt((loss - loss.mean()).square().sum() * folds / (folds - 1));
     // A large loss counts even if it falls on one fold, such as the only one to reach the rim.
-    const double k = std::getenv("SE") ? std::atof(std::getenv("SE")) : 1;
-    const bool adequate = loss.sum() <= std::min(k * standard_error, 0.05 * total(best));
-    return std::tuple(!adequate, choice.complexity, total(choice));
+    const bool adequate =
+        total(choice) - total(best) <= std::min(standard_error, 0.05 * total(best));
+    return std::tuple(!adequate, choice.surprise, choice.free.size(), total(choice));
   };
   return std::ranges::min_element(choices, {}, rank) - choices.begin();
 }

@@ -10,7 +10,7 @@ struct Choice {
   ParameterSet free;
   Eigen::VectorXd step;     // As in Evidence.
   Eigen::ArrayXd held_out;  // By fold.
-  int complexity = 0;
+  double surprise = 0;      // A cost for being a rare kind of camera.
 };
 
 // `free` and each ladder's first rung; the whole ladder, once that rung is among `free`.

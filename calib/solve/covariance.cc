@@ -5,8 +5,25 @@
 
 #include <Eigen/Cholesky>
 
+#include "plumbline/calib/solve/freedoms.h"
+
 namespace plumbline::solve {
 namespace {
+
+// Stills, and attitudes of the board in clips that lie some degrees apart; up to the count of
+// folds.
+int CountAttitudes(const Scene& scene) {
+  constexpr double kApartRad = 0.12;
+  std::vector<Ray> normals;
+  for (const Shot& shot : scene.shots) {
+    const Ray normal = scene.BoardFromCamera(shot).rotation.conjugate() * Ray::UnitZ();
+    const bool seen = std::ranges::any_of(
+        normals, [&](const Ray& other) { return (other - normal).norm() < kApartRad; });
+    if (!seen || !scene.stretches[shot.stretch].knots) normals.push_back(normal);
+    if (std::ssize(normals) == scene.folds) break;
+  }
+  return static_cast<int>(normals.size());
+}
 
 struct PixelSlopes {
   Eigen::Matrix<double, 2, kLensParameters> by_lens;
@@ -65,17 +82,20 @@ Estimate EstimateFrom(const Fit& fit, const ParameterSet& free,
   estimate.step(free) = evidence.BestStep(free, data)(places).eval();
   estimate.covariance(free, free) =
       (trust * scatter + gain * ((1 - trust) * data(places, places) + prior) * gain).eval();
-  // As Student's t is wider than a normal distribution.
-  estimate.covariance *= 1 + 2 / count;
+  // Student's t is wider than a normal distribution; and folds that see the board at one attitude
+  // share its errors, which their scatter cannot show.
+  estimate.covariance *= (1 + 4 / count) * std::max(1.0, static_cast<double>(fit.scene.folds) /
+                                                             CountAttitudes(fit.scene));
   return estimate;
 }
 
 Eigen::MatrixXd Covariance(const Fit& fit) {
   const Estimate chosen = EstimateFrom(fit, fit.free, fit.evidence.folds);
-  const Estimate richer = EstimateFrom(fit, fit.evidence.columns, fit.evidence.folds);
+  // A denominator would trade with k1-k3 and leave the same lens, which is no doubt about either.
+  const ParameterSet rivals = Without(fit.evidence.columns, Without(kRational, fit.free));
+  const Estimate richer = EstimateFrom(fit, rivals, fit.evidence.folds);
   const Eigen::VectorXd shift = richer.step - chosen.step;
-  const double k = std::getenv("SH") ? std::atof(std::getenv("SH")) : 0.5;
-  return chosen.covariance + k * shift * shift.transpose();
+  return chosen.covariance + 0.7 * shift * shift.transpose();
 }
 
 std::vector<std::vector<double>> UncertaintyMap(const Scene& scene,

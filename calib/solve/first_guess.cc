@@ -79,7 +79,7 @@ void FitRoughly(Scene& scene, const CalibrateOptions& options) {
   const Freedoms freedoms = FreedomsOf(scene, options);
   const ParameterSet aspects = {kPixelAspect, kFirstShapeTerm};
   scene.noise_px = MeasureNoise(scene);
-  scene.redundancy = 5;
+  scene.redundancy = 3;
   Settle(scene,
          Union(Without(freedoms.always, scene.is_fisheye() ? ParameterSet{} : kRational),
                Without(aspects, Without(aspects, freedoms.allowed))),

@@ -9,7 +9,6 @@
 #include "plumbline/calib/solve/board_details.h"
 #include "plumbline/calib/solve/choose.h"
 #include "plumbline/calib/solve/first_guess.h"
-#include "plumbline/calib/solve/unfold.h"
 
 namespace plumbline::solve {
 namespace {
@@ -25,19 +24,35 @@ ParameterSet Moved(const Scene& scene, const ParameterSet& allowed) {
   return moved;
 }
 
-// A lens that folds inside the frame is not the simple answer that it looks.
+// Rare kinds of camera must earn their place, or chance would pick them for weak footage. In units
+// of cost for independent corners, where 9 is three standard deviations.
+double SurpriseAt(const Scene& scene, const ParameterSet& free) {
+  const bool wide = scene.FrameRadiusPx() > 0.9 * scene.values[kFocal];
+  const double family = scene.is_fisheye() == wide ? 0 : wide ? 4 : 16;
+  return family + (Overlap(free, kRational) ? 36 : 0) + (Overlap(free, {kPixelAspect}) ? 9 : 0) +
+         (Overlap(free, {kBreathing}) ? 9 : 0);
+}
+
 void AddChoices(const Fit& fit, const CalibrateOptions& options, const ParameterSet& also,
                 std::vector<Choice>& choices) {
-  const int handicap = FoldsInFrame(fit.scene) ? 3 : 0;
   for (Choice& choice : ChoicesFrom(fit.evidence, FreedomsOf(fit.scene, options), also)) {
     if (Overlap(choice.free, {kBreathing})) {
       const double breathing =
           fit.scene.values[kBreathing] + choice.step[fit.evidence.Places({kBreathing})[0]];
       if (std::abs(breathing) < kLeastBreathing) continue;
     }
-    choice.complexity += handicap;
+    choice.surprise = SurpriseAt(fit.scene, choice.free) * std::pow(fit.scene.redundancy, 2);
     choices.push_back(std::move(choice));
   }
+}
+
+// A board can be curled without being bowed. Only for a long clip whose errors look independent is
+// it worth saving the time that the higher rungs take.
+ParameterSet WorthExamining(const Scene& scene, const ParameterSet& free,
+                            const CalibrateOptions& options) {
+  const Freedoms freedoms = FreedomsOf(scene, options);
+  if (scene.shots.size() < 100 || scene.redundancy > 3) return Union(free, freedoms.allowed);
+  return WithNextRungs(free, freedoms);
 }
 
 // The other kind of lens, if it comes near enough to the corners for a first-order comparison.
@@ -51,14 +66,8 @@ std::optional<Fit> Rival(const Fit& fit, const CalibrateOptions& options) {
   std::iota(coefficients.begin(), coefficients.end(), int{kFirstCoefficient});
   const ParameterSet free = Union(Without(fit.free, coefficients), freedoms.always);
   if (MeasureNoise(*other) > 1.3 * fit.scene.noise_px) Adjust(*other, free, kRoughTolerance, 3);
-  Evidence evidence = GatherEvidence(*other, WithNextRungs(free, freedoms));
+  Evidence evidence = GatherEvidence(*other, WorthExamining(*other, free, options));
   return Fit{*std::move(other), free, std::move(evidence)};
-}
-
-// Whether the next rung of some ladder has not been looked at yet.
-bool Unexplored(const Fit& fit, const CalibrateOptions& options) {
-  return !Without(WithNextRungs(fit.free, FreedomsOf(fit.scene, options)), fit.evidence.columns)
-              .empty();
 }
 
 }  // namespace
@@ -79,7 +88,7 @@ Fit FitSimplestModel(Scene scene, const CalibrateOptions& options, const Paramet
   Settle(fit.scene, fit.free, kRoughTolerance);
 
   for (int round = 0; round < 6; ++round) {
-    RefreshEvidence(fit, WithNextRungs(fit.free, FreedomsOf(fit.scene, options)));
+    RefreshEvidence(fit, WorthExamining(fit.scene, fit.free, options));
 
     std::vector<Choice> choices;
     AddChoices(fit, options, also, choices);
@@ -91,16 +100,6 @@ Fit FitSimplestModel(Scene scene, const CalibrateOptions& options, const Paramet
     }
     if (rival) AddChoices(*rival, options, also, choices);
     const size_t chosen = SimplestAdequate(choices);
-    if (std::getenv("DBG")) {
-      for (size_t i = 0; i < choices.size(); ++i)
-        if (i == chosen || std::getenv("ALL")) {
-          fprintf(stderr, "%c%c %.1f:", i == chosen ? '*' : ' ', i < own_choices ? ' ' : 'R',
-                  choices[i].held_out.sum());
-          for (int p : choices[i].free)
-            if (p < 22) fprintf(stderr, " %d", p);
-          fprintf(stderr, " (%zu)\n", choices[i].free.size());
-        }
-    }
     if (chosen >= own_choices) fit = *std::move(rival);
     for (const int dropped : Without(fit.free, choices[chosen].free)) {
       fit.scene.values[dropped] = fit.scene.priors[dropped].mean;
@@ -114,7 +113,9 @@ Fit FitSimplestModel(Scene scene, const CalibrateOptions& options, const Paramet
     if (renumbered) Settle(fit.scene, fit.free, kRoughTolerance);
     const bool steady = fit.scene.noise_px > 0.93 * noise_px &&
                         std::abs(fit.scene.values[kFocal] / focal_px - 1) < 0.01;
-    if (steady && !renumbered && !Unexplored(fit, options)) break;
+    const bool examined =
+        Without(WorthExamining(fit.scene, fit.free, options), fit.evidence.columns).empty();
+    if (steady && examined && !renumbered) break;
   }
   return fit;
 }

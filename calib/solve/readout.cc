@@ -65,9 +65,6 @@ ReadoutJudgement JudgeReadout(const Fit& fit) {
   const Estimate late = EstimateFrom(fit, fit.free, folds.subspan(folds.size() / 2));
   const double gap_ms = std::abs(early.step[axis] - late.step[axis]);
   const double gap_sigma_ms = std::hypot(early.Sigma(axis), late.Sigma(axis));
-  if (std::getenv("DBG"))
-    fprintf(stderr, "readout %.3f+-%.3f other %.3f+-%.3f gap %.3f+-%.3f\n", scene.values[axis],
-            sigma_ms(axis), scene.values[other], sigma_ms(other), gap_ms, gap_sigma_ms);
 
   if (upper_ms(axis) < kGlobalWithinMs && upper_ms(other) < kGlobalWithinMs) {
     return {kGlobal, axis, std::max(sigma_ms(axis), sigma_ms(other))};

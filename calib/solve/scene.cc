@@ -38,9 +38,9 @@ void Scene::SetLens(const Lens& lens) {
   const double half_diagonal_px = std::hypot(size.width, size.height) / 2;
   // Only to keep head-on footage from sending the focal length to infinity.
   priors[kFocal] = {lens.pinhole().fx, 2 * lens.pinhole().fx};
-  priors[kPixelAspect] = {1, 0.003};
-  priors[kCentreX] = {(size.width - 1) / 2.0, 0.025 * half_diagonal_px};
-  priors[kCentreY] = {(size.height - 1) / 2.0, 0.025 * half_diagonal_px};
+  priors[kPixelAspect] = {1, 0.001};
+  priors[kCentreX] = {(size.width - 1) / 2.0, 0.015 * half_diagonal_px};
+  priors[kCentreY] = {(size.height - 1) / 2.0, 0.015 * half_diagonal_px};
 
   // By how much each term usually moves the frame's corners, as a share of their radius.
   const double r = half_diagonal_px / lens.pinhole().fx;

@@ -12,8 +12,6 @@ bool LooksStabilised(const Fit& fit) {
   const double sliding = GatherEvidence(scene, fit.free).FittedCost(fit.free);
   // Two more unknowns in each frame absorb some of any error, and more if it is smooth.
   const double by_chance = std::ssize(scene.shots) / corners;
-  if (std::getenv("DBG"))
-    fprintf(stderr, "slide gain %.3f chance %.3f\n", 1 - sliding / steady, by_chance);
   return 1 - sliding / steady > 0.2 + 3 * by_chance;
 }
 

@@ -44,7 +44,6 @@ void JudgeFocalLength(const Fit& fit, Quality& quality) {
   const double doubt =
       std::max(richest.Sigma(kFocal), quality.sigma.at("fx")) / fit.scene.values[kFocal];
   const double tilt_deg = TiltSpreadDeg(fit.scene);
-  if (std::getenv("DBG")) fprintf(stderr, "tilt %.1f doubt %.4f\n", tilt_deg, doubt);
   constexpr std::string_view kRemedy = "Film again, tilting the board 30 to 45 degrees each way.";
   if (fit.scene.shots.size() < 3 || tilt_deg < 4 || !(doubt < 0.05)) {
     Find(quality, kUnusable, "too_little_tilt",
@@ -73,7 +72,6 @@ void JudgeCoverage(const Fit& fit, Quality& quality) {
   const double reach = std::min(1.0, *quality.measured_radius_px / scene.FrameRadiusPx());
   const double outer_px = Quantile(sigmas_px, 0.9);
   const double relative = outer_px / scene.FrameRadiusPx();
-  if (std::getenv("DBG")) fprintf(stderr, "reach %.2f outer %.2f px\n", reach, outer_px);
   const bool explained =
       !quality.findings.empty() || scene.sliding || scene.values[kBreathing] != 0;
   if (reach < 0.7 || (relative > 0.004 && !explained)) {

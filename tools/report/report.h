@@ -6,8 +6,8 @@
 
 namespace plumbline {
 
-// One HTML page that needs no other file and runs no script. Without `footage` it has no
-// photographs.
+// One HTML page that needs no other file and runs no script. Without `footage`, a drawn grid stands
+// in for the photographs.
 std::string RenderReport(const Observations& seen, const Calibration& result, FrameSource* footage);
 
 }  // namespace plumbline

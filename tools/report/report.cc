@@ -1,0 +1,127 @@
+#include "plumbline/tools/report/report.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include <fmt/core.h>
+
+#include "plumbline/camera/error.h"
+#include "plumbline/camera/names.h"
+#include "plumbline/tools/profile_summary.h"
+#include "plumbline/tools/report/figures.h"
+#include "report_style.h"
+
+namespace plumbline {
+namespace {
+
+std::string EscapeHtml(std::string_view text) {
+  std::string html;
+  for (const char letter : Printable(text)) {
+    html += std::string_view("<>&\"'").find(letter) != std::string_view::npos
+                ? fmt::format("&#{};", static_cast<int>(letter))
+                : std::string{letter};
+  }
+  return html;
+}
+
+// Without its folder: a report is for passing on.
+std::string FootageName(const Observations& seen) {
+  const auto name = [](const View& view) {
+    return std::filesystem::path(view.source).filename().string();
+  };
+  const std::string first = name(seen.views.front());
+  const std::string last = name(seen.views.back());
+  return EscapeHtml(first.empty() ? "Corners" : first == last ? first : first + " to " + last);
+}
+
+std::string KeyFigures(const Observations& seen, const Calibration& result) {
+  const Profile& profile = result.profile;
+  const auto item = [](std::string_view name, std::string_view value) {
+    return fmt::format("<div><dt>{}</dt><dd>{}</dd></div>", name, value);
+  };
+  std::string items;
+  if (profile.quality->verdict != Verdict::kUnusable) {
+    items =
+        item("Focal length", DescribeParameter(profile, "fx", profile.lens.pinhole().fx) + " px") +
+        item("Readout", DescribeShutter(profile.rolling_shutter));
+  }
+  return fmt::format(
+      "<dl>{}{}{}{}</dl>", items,
+      item("Residual", fmt::format("{:.3f} px RMS", *profile.quality->rms_px)),
+      item("Views used", fmt::format("{} of {}", result.views.size(), seen.views.size())),
+      item("Board", fmt::format("{} × {} corners", seen.board.size.columns, seen.board.size.rows)));
+}
+
+std::string VerdictCard(const Observations& seen, const Calibration& result) {
+  constexpr std::array<std::string_view, 3> kHeadlines = {"Good: this calibration can be trusted",
+                                                          "Fair: usable, within the limits below",
+                                                          "Unusable: please film again"};
+  const Quality& quality = *result.profile.quality;
+  std::string findings;
+  for (const auto& [code, message] : quality.findings) {
+    findings += fmt::format("<li>{} <code>{}</code></li>", EscapeHtml(message), EscapeHtml(code));
+  }
+  for (const auto* lines : {&seen.left_out, &result.left_out}) {
+    for (const std::string& line : *lines)
+      findings += fmt::format("<li>Left out {}</li>", EscapeHtml(line));
+  }
+  return fmt::format(
+      R"(<header class="card {}"><h1>{}</h1><p class="note">{}, {} × {} px</p>{}{}</header>)",
+      NameOf(*quality.verdict), kHeadlines.at(static_cast<size_t>(*quality.verdict)),
+      FootageName(seen), seen.image_size.width, seen.image_size.height,
+      findings.empty() ? "" : "<ul>" + findings + "</ul>", KeyFigures(seen, result));
+}
+
+report::Figure ParameterTable(const Calibration& result) {
+  const Profile& profile = result.profile;
+  const auto [fx, fy, cx, cy] = profile.lens.pinhole();
+  std::vector<std::pair<std::string_view, double>> parameters = {
+      {"fx", fx}, {"fy", fy}, {"cx", cx}, {"cy", cy}};
+  for (size_t i = 0; const std::string_view name : CoefficientNames(profile.lens.distortion())) {
+    if (const double value = Coefficients(profile.lens.distortion())[i++]; value != 0)
+      parameters.emplace_back(name, value);
+  }
+  std::string rows;
+  for (const auto& [name, value] : parameters) {
+    rows += fmt::format("<tr><th>{}</th><td>{}</td></tr>", name,
+                        DescribeParameter(profile, name, value));
+  }
+  const bool unusable = profile.quality->verdict == Verdict::kUnusable;
+  return {"Parameters",
+          unusable ? "Where the fit ended. The footage does not support these values."
+                   : fmt::format("The {} model, in OpenCV's conventions.", NameOf(result.model)),
+          "<table>" + rows + "</table>"};
+}
+
+}  // namespace
+
+std::string RenderReport(const Observations& seen, const Calibration& result,
+                         FrameSource* footage) {
+  std::vector<report::Figure> figures = report::BeforeAndAfter(seen, result, footage);
+  std::ranges::move(report::Diagrams(seen, result), std::back_inserter(figures));
+  figures.push_back(ParameterTable(result));
+  std::string cards;
+  for (const auto& [title, caption, picture] : figures) {
+    cards += fmt::format(
+        "<figure class=\"card\"><figcaption><h2>{}</h2><p>{}</p></figcaption>{}</figure>\n", title,
+        caption, picture);
+  }
+  return fmt::format(R"(<!DOCTYPE html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Calibration of {}</title>
+<style>{}</style>
+<main>
+{}
+<div class="cards">
+{}</div>
+<footer>± is one standard deviation; twice that is about a 95% interval. Made by Plumbline {}.</footer>
+</main>
+</html>
+)",
+                     FootageName(seen), report::kStyle, VerdictCard(seen, result), cards,
+                     PLUMBLINE_VERSION);
+}
+
+}  // namespace plumbline
