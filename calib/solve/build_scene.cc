@@ -108,6 +108,7 @@ bool Continues(std::span<const PosedShot> run, const PosedShot& next, std::span<
   const View& from = views[last.shot.view];
   const View& to = views[next.shot.view];
   if (!to.clip || to.clip != from.clip || to.anchored != from.anchored) return false;
+  if (!(to.time_s > from.time_s) || !period_s.contains(*to.clip)) return false;
   const double periods = (next.shot.time_s - last.shot.time_s) / period_s.at(*to.clip);
   if (periods < 0.05 || periods > 3.5) return false;
   const Pose step = last.board_from_camera.Inverse() * next.board_from_camera;
@@ -119,12 +120,14 @@ bool Continues(std::span<const PosedShot> run, const PosedShot& next, std::span<
 std::map<int, double> ClipPeriods(std::span<const View> views) {
   std::map<int, std::vector<double>> steps_s;
   for (size_t i = 1; i < views.size(); ++i) {
-    if (views[i].clip && views[i].clip == views[i - 1].clip) {
+    // Repeated frames share a time.
+    if (views[i].clip && views[i].clip == views[i - 1].clip &&
+        views[i].time_s > views[i - 1].time_s) {
       steps_s[*views[i].clip].push_back(*views[i].time_s - *views[i - 1].time_s);
     }
   }
   std::map<int, double> period_s;
-  for (auto& [clip, steps] : steps_s) period_s[clip] = std::max(Median(std::move(steps)), 1e-9);
+  for (auto& [clip, steps] : steps_s) period_s[clip] = Median(std::move(steps));
   return period_s;
 }
 

@@ -1,6 +1,8 @@
 """Fixtures for tests that run the program."""
+import json
 import os
 import pathlib
+import runpy
 import subprocess
 
 import pytest
@@ -48,6 +50,13 @@ def shared():
     if not (SHARED / "data").is_dir():
         pytest.skip(f"no reference data at {SHARED}")
     return SHARED
+
+
+@pytest.fixture(scope="session")
+def score(shared):
+    """The reference data's own scoring of a profile or corners file against its truth."""
+    functions = runpy.run_path(str(shared / "bin/score"))
+    return lambda *files: functions["score"](*(json.loads(file.read_text()) for file in files))
 
 
 def pytest_sessionfinish(session, exitstatus):

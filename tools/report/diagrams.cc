@@ -89,6 +89,7 @@ Figure Uncertainty(const Profile& profile) {
   }
   // The deepest colour is kept for errors that matter.
   highest = std::max({highest, 2 * lowest, 1.0});
+  lowest = std::max(lowest, std::min(highest / 30, 0.1));
   const Vector2d frame(profile.image_size.width, profile.image_size.height);
   MapFigure map(frame);
   for (size_t y = 0; y < sigmas_px.size(); ++y) {

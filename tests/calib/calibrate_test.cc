@@ -1,0 +1,336 @@
+#include "plumbline/calib/calibrate.h"
+
+#include <fstream>
+#include <random>
+
+#include <gmock/gmock.h>
+
+#include "interval_trials.h"
+#include "plumbline/camera/error.h"
+#include "plumbline/support/files.h"
+#include "simulation.h"
+
+namespace plumbline {
+namespace {
+
+using testing::Contains;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+std::vector<std::string> Codes(const Profile& profile) {
+  std::vector<std::string> codes;
+  for (const Finding& finding : profile.quality->findings) codes.push_back(finding.code);
+  return codes;
+}
+
+void ExpectRecovered(const Simulation& truth, const Profile& profile, double lens_px = 0.15) {
+  EXPECT_LT(LensErrorPx(truth, profile), lens_px);
+  ASSERT_EQ(profile.rolling_shutter.status, ReadoutStatus::kMeasured);
+  EXPECT_NEAR(profile.rolling_shutter.shutter->readout_ms / truth.shutter.readout_ms, 1, 0.01);
+  EXPECT_EQ(profile.rolling_shutter.shutter->direction, truth.shutter.direction);
+}
+
+// The frames at `kept`, under even timestamps.
+Observations Resampled(const Observations& seen, const std::vector<int>& kept, double fps) {
+  Observations copy{seen.image_size, seen.board};
+  for (const int frame : kept) {
+    View& view = copy.views.emplace_back(seen.views[frame]);
+    view.index = static_cast<int>(copy.views.size()) - 1;
+    view.time_s = view.index / fps;
+  }
+  return copy;
+}
+
+TEST(Calibrate, ReproducesZhangsPublishedResult) {
+  SKIP_WITHOUT_SHARED_DATA();
+  Observations seen{{640, 480}};
+  for (int i = 0; i < 5; ++i) {
+    std::ifstream model(SharedPath("data/real/zhang1998/Model.txt"));
+    std::ifstream data(SharedPath("data/real/zhang1998/data" + std::to_string(i + 1) + ".txt"));
+    View& view = seen.views.emplace_back(View{i});
+    for (Corner c;
+         model >> c.on_board.x() >> c.on_board.y() && data >> c.pixel.x() >> c.pixel.y();) {
+      view.corners.push_back(c);
+    }
+    ASSERT_EQ(view.corners.size(), 256);
+  }
+  const Lens lens =
+      Calibrate(seen, {.model = LensModel::kRadial, .fixed = {"k3"}, .plain_least_squares = true})
+          .profile.lens;
+  EXPECT_NEAR(lens.pinhole().fx, 832.5, 0.5);
+  EXPECT_NEAR(lens.pinhole().fy, 832.53, 0.5);
+  EXPECT_NEAR(lens.pinhole().cx, 303.959, 0.5);
+  EXPECT_NEAR(lens.pinhole().cy, 206.585, 0.5);
+  EXPECT_NEAR(Coefficients(lens.distortion())[0], -0.228601, 0.002);
+  EXPECT_EQ(Coefficients(lens.distortion())[2], 0);
+}
+
+TEST(Calibrate, FindsEachReadoutDirectionWithoutFalseFindings) {
+  for (uint32_t i = 0; i < 4; ++i) {
+    const Simulation truth{.seed = i, .shutter = {9.0 + 7 * i, static_cast<ReadoutDirection>(i)}};
+    const Calibration result = Calibrate(truth.Film());
+    ExpectRecovered(truth, result.profile);
+    EXPECT_EQ(result.model, LensModel::kRadial);
+    EXPECT_THAT(Codes(result.profile), IsEmpty());
+  }
+}
+
+TEST(Calibrate, RecognisesAGlobalShutter) {
+  const RollingShutter found = Calibrate(Simulation{.shutter = {0}}.Film()).profile.rolling_shutter;
+  EXPECT_EQ(found.status, ReadoutStatus::kGlobal);
+  EXPECT_EQ(found.shutter, Shutter{});
+}
+
+TEST(Calibrate, ChoosesTheModelThatTheLensNeeds) {
+  const Pinhole pinhole{700, 700, 645, 355};
+  const std::vector<std::pair<Distortion, LensModel>> cases = {
+      {BrownConrady{{-0.1, 0.02, 0, 0.002, -0.001}}, LensModel::kBrown},
+      {BrownConrady{{3.3, 0.5, 1.5, 0, 0, 3.0, 2.0, 0.9}}, LensModel::kRational},
+      {Fisheye{{0.03, -0.01}}, LensModel::kFisheye}};
+  for (const auto& [distortion, model] : cases) {
+    const Simulation truth{.lens = {pinhole, distortion},
+                           .frames = 60,
+                           .fps = 0,
+                           .distance_squares = 11,
+                           .noise_px = 0.02};
+    const Calibration result = Calibrate(truth.Film());
+    EXPECT_EQ(result.model, model);
+    EXPECT_LT(LensErrorPx(truth, result.profile), 0.1);
+  }
+}
+
+TEST(Calibrate, HoldsFixedCoefficientsAtZero) {
+  const Observations seen = Simulation{.frames = 20, .fps = 0}.Film();
+  const Lens lens =
+      Calibrate(seen, {.model = LensModel::kBrown, .fixed = {"k3", "p1"}}).profile.lens;
+  const auto free = testing::Ne(0);
+  EXPECT_THAT(std::get<BrownConrady>(lens.distortion()).coefficients,
+              ElementsAre(free, free, 0, 0, free, 0, 0, 0));
+  EXPECT_THROW(Calibrate(seen, {.fixed = {"k9"}}), Error);
+}
+
+TEST(Calibrate, ShrugsOffOutliersAndUsesBothSidesOfAGap) {
+  const Simulation truth{.frames = 210, .outlier_share = 0.03};
+  Observations seen = truth.Film();
+  for (int frame = 70; frame < 130; ++frame) seen.views[frame].corners.clear();
+  const Calibration result = Calibrate(seen);
+  ExpectRecovered(truth, result.profile);
+  EXPECT_EQ(result.trajectories.size(), 2);
+  EXPECT_GT(result.views.size(), 140);
+}
+
+TEST(Calibrate, FitsABentAndStretchedBoard) {
+  const Simulation truth{.bend_squares = 0.15, .print_stretch = 0.02};
+  const Profile profile = Calibrate(truth.Film()).profile;
+  ExpectRecovered(truth, profile);
+  EXPECT_THAT(Codes(profile), ElementsAre("bent_board", "stretched_print"));
+}
+
+TEST(Calibrate, PlacesStillsThatWereNumberedFromTheOtherEnd) {
+  const Simulation truth{.seed = 3, .frames = 30, .fps = 0, .bend_squares = 0.2};
+  Observations seen = truth.Film();
+  for (View& view : seen.views) {
+    view.anchored = false;
+    if (view.index % 4 != 0) continue;
+    for (Corner& corner : view.corners) corner.on_board = Eigen::Vector2d(8, 5) - corner.on_board;
+  }
+  EXPECT_LT(*Calibrate(seen).profile.quality->rms_px, 0.065);
+}
+
+TEST(Calibrate, FitsPixelsThatAreNotSquare) {
+  const Simulation truth{.lens = {{800, 1066, 645, 355}, BrownConrady{{-0.1}}}};
+  ExpectRecovered(truth, Calibrate(truth.Film()).profile);
+}
+
+TEST(Calibrate, KeepsAFisheyesViewsAtTheRim) {
+  const Simulation truth{.size = {1200, 1200},
+                         .lens = {{330, 330, 605, 590}, Fisheye{{0.02, -0.004}}},
+                         .frames = 50,
+                         .fps = 0,
+                         .distance_squares = 8,
+                         .pan = 2};
+  const Observations seen = truth.Film();
+  const Calibration result = Calibrate(seen);
+  EXPECT_EQ(result.model, LensModel::kFisheye);
+  EXPECT_LT(LensErrorPx(truth, result.profile), 0.1);
+  EXPECT_GT(*result.profile.quality->measured_radius_px, 330 * 1.6) << "beyond 90 degrees";
+  EXPECT_EQ(result.views.size(), std::ranges::count_if(seen.views, [](const View& view) {
+              return view.corners.size() > 9;
+            }));
+}
+
+TEST(Calibrate, NeverFoldsInTheFrameWhenOnlyTheCentreWasSeen) {
+  for (uint32_t seed = 0; seed < 6; ++seed) {
+    const Simulation truth{.seed = seed,
+                           .lens = {{700, 700, 645, 355}, BrownConrady{{-0.25, 0.02, -0.2}}},
+                           .frames = 15,
+                           .fps = 0,
+                           .pan = 0.2,
+                           .noise_px = 0.1};
+    const Profile profile = Calibrate(truth.Film(), {.model = LensModel::kRadial}).profile;
+    for (const Pixel& corner : {Pixel(0, 0), Pixel(1279, 0), Pixel(0, 719), Pixel(1279, 719)}) {
+      EXPECT_TRUE(profile.lens.Unproject(corner)) << "seed " << seed;
+    }
+    EXPECT_LT(*profile.quality->measured_radius_px, 450);
+    EXPECT_THAT(Codes(profile), Contains("poor_coverage"));
+  }
+}
+
+TEST(Calibrate, RefusesHeadOnViewsAndNamesTheWayOut) {
+  for (uint32_t seed = 0; seed < 4; ++seed) {
+    const Quality quality =
+        *Calibrate(Simulation{.seed = seed, .frames = 20, .fps = 0, .tilt_rad = 0.003, .pan = 0.02}
+                       .Film())
+             .profile.quality;
+    EXPECT_EQ(quality.verdict, Verdict::kUnusable);
+    EXPECT_EQ(quality.findings.at(0).code, "too_little_tilt");
+    EXPECT_THAT(quality.findings[0].message, HasSubstr("--focal-mm"));
+  }
+}
+
+TEST(Calibrate, TakesOneLensGridWithAKnownFocalLength) {
+  const Simulation truth{.board = {27, 15},
+                         .frames = 1,
+                         .fps = 0,
+                         .distance_squares = 20,
+                         .tilt_rad = 0.003,
+                         .pan = 0.01};
+  const Observations seen = truth.Film();
+  EXPECT_EQ(Calibrate(seen).profile.quality->verdict, Verdict::kUnusable);
+  const double fov_deg = (std::acos(truth.lens.Unproject({-0.5, 355})->z()) +
+                          std::acos(truth.lens.Unproject({1279.5, 355})->z())) *
+                         180 / M_PI;
+  for (const CalibrateOptions& options :
+       {CalibrateOptions{.focal_px = 1000}, CalibrateOptions{.horizontal_fov_deg = fov_deg}}) {
+    const Profile profile = Calibrate(seen, options).profile;
+    EXPECT_NE(profile.quality->verdict, Verdict::kUnusable);
+    EXPECT_LT(LensErrorPx(truth, profile), 0.3);
+  }
+}
+
+TEST(Calibrate, FitsTheReadoutAloneForAKnownLens) {
+  const Simulation truth{.tilt_rad = 0.01, .tremor_rad = 0.004};
+  const Profile profile =
+      Calibrate(truth.Film(), {.known_lens = Profile{truth.size, truth.lens}}).profile;
+  EXPECT_EQ(profile.lens, truth.lens);
+  ExpectRecovered(truth, profile);
+}
+
+TEST(Calibrate, LeavesTheReadoutOfAStillCameraUndetermined) {
+  const Simulation truth{.tilt_rad = 1e-9, .pan = 1e-9, .tremor_rad = 0};
+  const Profile profile =
+      Calibrate(truth.Film(), {.known_lens = Profile{truth.size, truth.lens}}).profile;
+  EXPECT_EQ(profile.rolling_shutter, RollingShutter{});
+  EXPECT_THAT(Codes(profile), Contains("too_little_motion"));
+}
+
+TEST(Calibrate, FitsTheLensOfAnUntimedClipButStatesNoReadout) {
+  const Simulation truth;
+  Observations seen = truth.Film();
+  for (View& view : seen.views) view.time_s.reset();
+  const Profile profile = Calibrate(seen).profile;
+  EXPECT_LT(LensErrorPx(truth, profile), 0.15);
+  EXPECT_EQ(profile.rolling_shutter, RollingShutter{});
+  EXPECT_THAT(Codes(profile), ElementsAre("no_timing"));
+}
+
+TEST(Calibrate, UsesVariableTimestampsAsTheyAre) {
+  const Simulation truth{.frames = 1800, .fps = 300};
+  Observations seen = truth.Film();
+  std::mt19937 random(5);
+  std::vector<View> kept;
+  for (size_t i = 0; i < seen.views.size(); i += 7 + random() % 8) kept.push_back(seen.views[i]);
+  seen.views = kept;
+  const Profile profile = Calibrate(seen).profile;
+  ExpectRecovered(truth, profile);
+  EXPECT_THAT(Codes(profile), IsEmpty());
+}
+
+TEST(Calibrate, RecoversTheTimingOfAConvertedClip) {
+  for (const auto& [sensor_fps, file_fps] :
+       {std::pair(30.0, 24.0), {30, 25}, {60, 24}, {24, 30}, {25, 60}}) {
+    SCOPED_TRACE(testing::Message() << sensor_fps << " to " << file_fps);
+    const Simulation truth{
+        .shutter = {15}, .frames = static_cast<int>(7 * sensor_fps), .fps = sensor_fps};
+    std::vector<int> kept(static_cast<size_t>(6.9 * file_fps));
+    for (int i = 0; int& frame : kept) frame = static_cast<int>(i++ * sensor_fps / file_fps + 0.3);
+    const Profile profile = Calibrate(Resampled(truth.Film(), kept, file_fps)).profile;
+    ExpectRecovered(truth, profile);
+    EXPECT_THAT(Codes(profile), Contains("uneven_timing"));
+    EXPECT_NEAR(profile.rolling_shutter.frame_rate_hz.value_or(0), sensor_fps, 0.1);
+  }
+}
+
+TEST(Calibrate, RecoversFramesThatARecorderMissed) {
+  const Simulation truth{.frames = 240};
+  std::mt19937 random(6);
+  for (const bool repeats : {false, true}) {
+    std::vector<int> kept;
+    for (int frame = 0; frame < truth.frames; ++frame) {
+      if (frame == 0 || random() % 20 != 0) {
+        kept.push_back(frame);
+      } else if (repeats) {
+        kept.push_back(kept.back());
+      }
+    }
+    const Profile profile = Calibrate(Resampled(truth.Film(), kept, 30)).profile;
+    ExpectRecovered(truth, profile);
+    EXPECT_THAT(Codes(profile), Contains("uneven_timing"));
+  }
+}
+
+TEST(Calibrate, NoticesAStabiliser) {
+  const Profile profile = Calibrate(Simulation{.stabiliser_px = 25}.Film()).profile;
+  EXPECT_THAT(Codes(profile), Contains("stabilised"));
+  EXPECT_EQ(profile.rolling_shutter, RollingShutter{});
+}
+
+TEST(Calibrate, WidensTheFocalLengthUnderAutofocus) {
+  const Profile profile = Calibrate(Simulation{.breathing = 0.015}.Film()).profile;
+  EXPECT_THAT(Codes(profile), Contains("focus_breathing"));
+  EXPECT_GT(profile.quality->sigma.at("fx"), 5);
+}
+
+TEST(Calibrate, JoinsClipsAndStillsButNotAnotherLens) {
+  const Simulation truth{.frames = 90};
+  Observations seen = truth.Film();
+  for (View view : Simulation{.seed = 2, .frames = 90}.Film().views) {
+    view.clip = 1;
+    seen.views.push_back(view);
+  }
+  for (View view : Simulation{.seed = 3, .frames = 8, .fps = 0}.Film().views) {
+    view.source = std::to_string(view.index) + ".jpg";
+    view.optics.focal_mm = view.index == 5 ? 50 : 35;
+    seen.views.push_back(view);
+  }
+  const Calibration result = Calibrate(seen);
+  ExpectRecovered(truth, result.profile);
+  EXPECT_EQ(result.views.size(), seen.views.size() - 1);
+  EXPECT_THAT(result.left_out, ElementsAre(HasSubstr("5.jpg: taken with 50 mm")));
+}
+
+TEST(Calibrate, UsesAllOfTwoThousandStills) {
+  const Simulation truth{.frames = 2000, .fps = 0, .pan = 0.8};
+  const Calibration result = Calibrate(truth.Film());
+  EXPECT_EQ(result.views.size(), 2000);
+  EXPECT_LT(LensErrorPx(truth, result.profile), 0.03);
+}
+
+// interval_coverage runs enough trials to measure the share; these catch intervals that are far
+// off.
+TEST(Calibrate, IntervalsAreNeitherTooNarrowNorTooWide) {
+  std::vector<double> errors;
+  for (uint32_t seed = 0; seed < 24; ++seed)
+    std::ranges::copy(StandardErrorsOfTrial(seed), std::back_inserter(errors));
+  const auto share_within = [&](double sigmas) {
+    return static_cast<double>(std::ranges::count_if(
+               errors, [&](double error) { return std::abs(error) <= sigmas; })) /
+           std::ssize(errors);
+  };
+  EXPECT_GT(share_within(1.96), 0.87);
+  EXPECT_LT(share_within(0.5), 0.6);
+}
+
+}  // namespace
+}  // namespace plumbline
