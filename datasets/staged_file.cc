@@ -2,7 +2,9 @@
 
 #include <cerrno>
 #include <fstream>
+#include <mutex>
 #include <random>
+#include <set>
 #include <system_error>
 
 #include <fmt/core.h>
@@ -11,6 +13,16 @@
 
 namespace plumbline {
 namespace {
+
+struct UnfinishedFiles {
+  std::mutex mutex;
+  std::set<std::filesystem::path> paths;
+};
+
+UnfinishedFiles& Unfinished() {
+  static auto* const files = new UnfinishedFiles;  // A signal may come while the program exits.
+  return *files;
+}
 
 Error Unwritable(const std::filesystem::path& file, std::error_code cause) {
   return {file, fmt::format("cannot be written ({}); choose another place", cause.message())};
@@ -34,12 +46,22 @@ StagedFile::StagedFile(const std::filesystem::path& destination,
   }
   staging_ = destination.parent_path() / fmt::format(".plumbline-{:08x}{}", std::random_device()(),
                                                      destination.extension().string());
+  const std::scoped_lock lock(Unfinished().mutex);
   if (!std::ofstream(staging_)) throw Unwritable(destination, {errno, std::generic_category()});
+  Unfinished().paths.insert(staging_);
 }
 
 StagedFile::~StagedFile() {
   std::error_code already_committed;
   std::filesystem::remove(staging_, already_committed);
+  const std::scoped_lock lock(Unfinished().mutex);
+  Unfinished().paths.erase(staging_);
+}
+
+void StagedFile::AbandonAll() {
+  Unfinished().mutex.lock();
+  std::error_code already_committed;
+  for (const auto& path : Unfinished().paths) std::filesystem::remove(path, already_committed);
 }
 
 void StagedFile::Commit() {

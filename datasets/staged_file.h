@@ -23,6 +23,10 @@ class StagedFile {
   // Writes `contents`, then commits.
   void Commit(std::string_view contents);
 
+  // For a program that is about to be killed: removes every unfinished file, and blocks any thread
+  // that then starts or drops one.
+  static void AbandonAll();
+
  private:
   std::filesystem::path destination_;
   std::filesystem::path staging_;

@@ -3,6 +3,7 @@ find_package(CLI11 2.1 REQUIRED)
 plumbline_library(tools
   command.cc
   footage_options.cc
+  interrupt.cc
   lens_filter.cc
   progress.cc
   warp_options.cc
