@@ -39,6 +39,7 @@ int ColourChannels(const ImageView& pixels) { return pixels.channels >= 3 ? 3 : 
 template <class From, class To>
 void ConvertPlane(const Plane& source, const Plane& target) {
   const int colours = ColourChannels(source.pixels);
+  const int target_colours = ColourChannels(target.pixels);
   const bool has_alpha = source.pixels.channels > colours;
   const bool multiply = source.format.straight_alpha && !target.format.straight_alpha;
   const bool divide = target.format.straight_alpha && !source.format.straight_alpha;
@@ -49,7 +50,8 @@ void ConvertPlane(const Plane& source, const Plane& target) {
       const float alpha = has_alpha ? from[colours] / kWhite<From> : 1;
       const float gain = multiply ? alpha : (divide && alpha > 0 ? 1 / alpha : 1);
       for (int c = 0; c < colours; ++c) to[c] = FromUnit<To>(from[c] / kWhite<From> * gain);
-      if (target.pixels.channels > colours) to[colours] = FromUnit<To>(alpha);
+      if (target_colours > colours) to[1] = to[2] = to[0];
+      if (target.pixels.channels > target_colours) to[target_colours] = FromUnit<To>(alpha);
       from += source.pixels.channels;
       to += target.pixels.channels;
     }
@@ -83,13 +85,17 @@ Alpha AlphaOf(const Plane& plane) {
   return plane.format.straight_alpha ? Alpha::kStraight : Alpha::kPremultiplied;
 }
 
-Picture ConvertPixels(const Picture& picture, SampleType type, Alpha alpha) {
+Picture ConvertPixels(const Picture& picture, SampleType type, Alpha alpha, bool as_rgb) {
   const Plane& source = picture.planes.front();
   if (AlphaOf(source) == Alpha::kNone) alpha = Alpha::kNone;
-  if (source.pixels.type == type && AlphaOf(source) == alpha) return picture;
+  const int channels =
+      (as_rgb ? 3 : ColourChannels(source.pixels)) + (alpha == Alpha::kNone ? 0 : 1);
+  if (source.pixels.type == type && AlphaOf(source) == alpha &&
+      source.pixels.channels == channels) {
+    return picture;
+  }
   Picture result{picture.size};
-  result.AddPlane(source.pixels.size,
-                  ColourChannels(source.pixels) + (alpha == Alpha::kNone ? 0 : 1), type,
+  result.AddPlane(source.pixels.size, channels, type,
                   {.grid = source.format.grid, .straight_alpha = alpha == Alpha::kStraight});
   VisitSample(source.pixels.type, [&]<class From>(From) {
     VisitSample(type, [&]<class To>(To) { ConvertPlane<From, To>(source, result.planes.front()); });

@@ -45,7 +45,7 @@ Alpha AlphaOf(const Plane& plane);
 
 // The same grey or RGB picture in another sample type and kind of alpha; the very same pixels if
 // nothing changes. Floats are clipped to 0..1, and a picture that loses alpha is laid over black.
-Picture ConvertPixels(const Picture& picture, SampleType type, Alpha alpha);
+Picture ConvertPixels(const Picture& picture, SampleType type, Alpha alpha, bool as_rgb = false);
 
 // The brightness of the first plane, which is grey or RGB.
 Image LumaOf(const Picture& picture);

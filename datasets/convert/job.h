@@ -5,6 +5,7 @@
 
 #include "plumbline/datasets/conversion.h"
 #include "plumbline/datasets/convert/routes.h"
+#include "plumbline/datasets/video/slice.h"
 
 namespace plumbline {
 
@@ -23,6 +24,10 @@ struct Job {
     progress.advance();
   }
 };
+
+// The next frame, timed by the user's clock if there is one. Throws Error if that has too few
+// times, or too many.
+std::optional<SlicedFrame> NextTimedFrame(const Job& job, VideoSlice& video);
 
 // The four ways across. Each throws Error.
 void StillToStill(Job& job, const StillRoute& route);

@@ -32,6 +32,9 @@ void VideoToStills(Job& job, const VideoRoute& route) {
   const std::filesystem::path source = video.reader().file();
   const auto pattern = SequencePattern::Parse(route.target);
   const int orientation = ExifOrientation(video.reader().stream());
+  const Timecode timecode(video.reader());
+  // An image's timecode has no room for higher frame numbers.
+  const bool timecode_fits = av_q2d(video.reader().frame_rate()) <= 40;
   if (video.reader().container().nb_streams > 1)
     job.notes.Add("images cannot hold the video's other tracks");
   job.progress.start(video.ExpectedFrames());
@@ -41,15 +44,15 @@ void VideoToStills(Job& job, const VideoRoute& route) {
           "images do not carry the video's wide-gamut or HDR colour tags; its values are kept");
     }
     const int index = sliced.place.index;
-    if (job.clock.is_set()) sliced.place.time_s = job.clock.TimeS(index, index, source);
     Still still = StillOf(*FilterFrame(*sliced.frame, source, job.filter, sliced.place));
     still.orientation = orientation;
+    if (timecode_fits) still.timecode = timecode.At(index);
     WriteAndCount(
         job,
         pattern ? pattern->File(job.conversion.start_number.value_or(0) + index) : route.target,
         std::move(still));
   };
-  RunPipeline<SlicedFrame>([&] { return video.Next(); }, work, [](SlicedFrame&) {});
+  RunPipeline<SlicedFrame>([&] { return NextTimedFrame(job, video); }, work, [](SlicedFrame&) {});
 }
 
 }  // namespace plumbline

@@ -36,13 +36,25 @@ VideoHeritage ChooseTiming(Job& job, FrameTiming own, bool own_is_recorded) {
   return {.timing = own, .timing_is_invented = !own_is_recorded};
 }
 
+// The time in a video that becomes 0. Only the whole of one, on its own clock, keeps its start.
+int64_t OriginPts(const VideoSlice& video, const FrameClock& clock, const Container& container) {
+  if (video.range().first > 0 || clock.is_set() || !container.Has(Container::kAnyTimes)) {
+    return video.start_pts();
+  }
+  // A transport stream's clock starts anywhere, which elsewhere would mean hours of nothing.
+  const AVFormatContext& file = video.reader().container();
+  if ((file.iformat->flags & AVFMT_TS_DISCONT) == 0 || container.label() == ".ts") return 0;
+  if (file.start_time == AV_NOPTS_VALUE) return video.start_pts();
+  return av_rescale_q(file.start_time, {1, AV_TIME_BASE}, video.reader().stream().time_base);
+}
+
 // Where a video's frames come from. Filter() runs on many threads, and the others in order.
 class FrameFeed {
  public:
   virtual ~FrameFeed() = default;
 
   virtual std::optional<SlicedFrame> Read() = 0;
-  // Gives the frame its pixels and, with the user's clock, a time_s.
+  // Gives the frame its pixels.
   virtual void Filter(SlicedFrame& sliced) = 0;
 
   VideoHeritage heritage;  // Complete once the first frame is filtered.
@@ -64,7 +76,10 @@ class StillFeed : public FrameFeed {
     const std::filesystem::path& source = routes_[step].source;
     const Still still = FilterStill(ReadStill(source, JpegLayout::kRgb), source, nullptr,
                                     job_.filter, sliced.place, job_.notes);
-    if (step == 0) heritage.orientation = still.orientation;
+    if (step == 0) {
+      heritage.orientation = still.orientation;
+      heritage.timecode = still.timecode;
+    }
     if (still.picture.planes.front().pixels.type == SampleType::kFloat) {
       job_.notes.Add("float pixels are clipped to 0..1 for video, in the same colour space");
     }
@@ -88,39 +103,23 @@ class VideoFeed : public FrameFeed {
     heritage =
         ChooseTiming(job, {reader.stream().time_base, reader.frame_rate()}, reader.has_timing());
     heritage.video = &video_;
-    // Only the whole of a video, on its own clock, keeps a start that is not 0.
-    if (video_.range().first > 0 || job.clock.is_set() ||
-        !FindContainer(route.target)->Has(Container::kAnyTimes)) {
-      heritage.origin_pts = video_.start_pts();
-    }
+    heritage.origin_pts = OriginPts(video_, job.clock, *FindContainer(route.target));
     if (job.clock.is_set() && reader.container().nb_streams > 1) {
       job.notes.Add("only the video is retimed; other tracks keep their own pace");
     }
     job.progress.start(video_.ExpectedFrames());
   }
 
-  std::optional<SlicedFrame> Read() override {
-    std::optional<SlicedFrame> sliced = video_.Next();
-    if (sliced) {
-      next_index_ = sliced->place.index + 1;
-    } else if (video_.range().Holds(next_index_)) {
-      job_.clock.CheckFrameCount(next_index_);
-    }
-    return sliced;
-  }
+  std::optional<SlicedFrame> Read() override { return NextTimedFrame(job_, video_); }
 
   void Filter(SlicedFrame& sliced) override {
-    const std::filesystem::path& file = video_.reader().file();
-    FramePlace& place = sliced.place;
-    if (job_.clock.is_set()) place.time_s = job_.clock.TimeS(place.index, place.index, file);
-    sliced.frame = FilterFrame(*sliced.frame, file, job_.filter, place);
+    sliced.frame = FilterFrame(*sliced.frame, video_.reader().file(), job_.filter, sliced.place);
     sliced.frame->pts -= heritage.origin_pts;
   }
 
  private:
   Job& job_;
   VideoSlice video_;
-  int next_index_ = 0;
 };
 
 // The first frame settles the encoding before the others start.
@@ -132,12 +131,16 @@ void WriteVideo(Job& job, FrameFeed& feed, const std::filesystem::path& file) {
       source != nullptr ? source->reader().stream().codecpar->codec_id : AV_CODEC_ID_NONE;
   const Encoding encoding =
       ChooseEncoding(file, job.conversion.encoding, *first.frame, source_codec, job.notes);
-  first.frame = ConvertFrame(*first.frame, encoding.format, encoding.full_range);
+  const auto convert = [&](SlicedFrame& sliced) {
+    sliced.frame =
+        ConvertFrame(*sliced.frame, encoding.format, encoding.full_range, encoding.matrix);
+  };
+  convert(first);
   VideoWriter writer(file, encoding, *first.frame, feed.heritage, job.notes);
 
   const auto work = [&](SlicedFrame& sliced) {
     feed.Filter(sliced);
-    sliced.frame = ConvertFrame(*sliced.frame, encoding.format, encoding.full_range);
+    convert(sliced);
   };
   int64_t last_pts = -1;
   const auto write = [&, start = first.place](SlicedFrame& sliced) {
@@ -159,6 +162,17 @@ void WriteVideo(Job& job, FrameFeed& feed, const std::filesystem::path& file) {
 }
 
 }  // namespace
+
+std::optional<SlicedFrame> NextTimedFrame(const Job& job, VideoSlice& video) {
+  std::optional<SlicedFrame> sliced = video.Next();
+  if (!sliced) {
+    if (video.range().Holds(video.next_index())) job.clock.CheckFrameCount(video.next_index());
+  } else if (job.clock.is_set()) {
+    FramePlace& place = sliced->place;
+    place.time_s = job.clock.TimeS(place.index, place.index, video.reader().file());
+  }
+  return sliced;
+}
 
 void StillsToVideo(Job& job, std::span<const StillRoute> routes) {
   StillFeed feed(job, routes);

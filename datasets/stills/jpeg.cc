@@ -19,6 +19,8 @@
 namespace plumbline {
 namespace {
 
+enum JfifDensityUnit : UINT8 { kAspectOnly, kPerInch, kPerCentimetre };
+
 // Owns a libjpeg encoder or decoder, and turns its failures into exceptions.
 template <class State>
 class JpegSession : public State {
@@ -226,9 +228,14 @@ class JpegEncoder : public JpegSession<jpeg_compress_struct> {
     input_components = still.is_ycbcr ? 3 : planes.front().pixels.channels;
     in_color_space = still.is_ycbcr ? JCS_YCbCr : (input_components == 1 ? JCS_GRAYSCALE : JCS_RGB);
     jpeg_set_defaults(this);
-    if (still.pixel_aspect != 1) {
-      X_density = 1000;
-      Y_density = static_cast<UINT16>(std::lround(std::clamp(1000 * still.pixel_aspect, 1.0, 6e4)));
+    if (still.dots_per_inch || still.pixel_aspect != 1) {
+      const auto density = [&](double scale) {
+        return static_cast<UINT16>(
+            std::lround(std::clamp(still.dots_per_inch.value_or(1000) * scale, 1.0, 6e4)));
+      };
+      density_unit = still.dots_per_inch ? kPerInch : kAspectOnly;
+      X_density = density(1);
+      Y_density = density(still.pixel_aspect);
     }
     if (!still.is_ycbcr) return;
     raw_data_in = TRUE;
@@ -252,6 +259,8 @@ Still DecodeJpeg(std::string_view bytes, const std::filesystem::path& file, Jpeg
               .icc_profile = decoder.ReadIccProfile()};
   if (decoder.X_density > 0 && decoder.Y_density > 0) {
     still.pixel_aspect = 1.0 * decoder.Y_density / decoder.X_density;
+    if (decoder.density_unit == kPerInch) still.dots_per_inch = decoder.X_density;
+    if (decoder.density_unit == kPerCentimetre) still.dots_per_inch = 2.54 * decoder.X_density;
   }
   const bool grey = layout == JpegLayout::kLuma || decoder.num_components == 1;
   still.picture = still.is_ycbcr ? decoder.ReadYCbCr() : decoder.ReadInterleaved(grey ? 1 : 3);

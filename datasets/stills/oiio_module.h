@@ -3,6 +3,7 @@
 // Within the module that links OpenImageIO.
 
 #include <array>
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,10 @@ struct OiioHeader {
 };
 
 inline constexpr const char* kStraightAlpha = "oiio:UnassociatedAlpha";
+// SMPTE 12M: a decimal digit to each four bits, with flags in the bits that no digit reaches.
+inline constexpr const char* kTimecode = "smpte:TimeCode";
+inline constexpr uint32_t kTimecodeDigits = 0x3F7F7F3F;
+inline constexpr uint32_t kDropFrame = 0x40;
 
 inline OIIO::TypeDesc OiioType(SampleType type) {
   return std::array{OIIO::TypeUInt8, OIIO::TypeUInt16, OIIO::TypeFloat}.at(static_cast<int>(type));

@@ -21,6 +21,9 @@ void CheckAndPlace(ImageSpec& spec, bool has_windows, const std::filesystem::pat
   if (spec.deep || spec.depth > 1 || spec.nchannels < 1) {
     throw Error(file, "is a deep or volume image; flatten it first");
   }
+  if (spec.get_string_attribute("tiff:ColorSpace") == "CMYK") {
+    throw Error(file, "is a CMYK TIFF; save it as RGB");
+  }
   if (!has_windows) {
     spec.x = spec.y = 0;
     spec.set_roi_full(spec.roi());
@@ -70,9 +73,19 @@ bool ReadPart(OIIO::ImageInput& input, int part, const ImageSpec& spec, Picture&
   return true;
 }
 
+std::string TimecodeIn(const ImageSpec& spec) {
+  const OIIO::ParamValue* value = spec.find_attribute(kTimecode, OIIO::TypeTimeCode);
+  const uint32_t bits = value != nullptr ? value->get<uint32_t>() : 0;
+  if (bits == 0) return "";  // As writers leave a DPX that has none.
+  const uint32_t digits = bits & kTimecodeDigits;
+  return OIIO::Strutil::fmt::format("{:02x}:{:02x}:{:02x}{}{:02x}", digits >> 24,
+                                    digits >> 16 & 0xFF, digits >> 8 & 0xFF,
+                                    (bits & kDropFrame) != 0 ? ';' : ':', digits & 0xFF);
+}
+
 void ReadAttributes(const ImageSpec& spec, Still& still) {
   still.picture.size = {spec.full_width, spec.full_height};
-
+  still.timecode = TimecodeIn(spec);
   still.orientation = std::clamp(spec.get_int_attribute("Orientation", 1), 1, 8);
   if (const float aspect = spec.get_float_attribute("PixelAspectRatio", 1); aspect > 0) {
     still.pixel_aspect = aspect;

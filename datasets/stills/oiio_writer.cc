@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <charconv>
 #include <span>
 
 #include <OpenImageIO/filesystem.h>
@@ -12,6 +13,16 @@ using OIIO::ImageSpec;
 using OIIO::TypeDesc;
 
 constexpr const char* kBits = "oiio:BitsPerSample";
+
+void SetTimecode(std::string text, ImageSpec& spec) {
+  const bool drops_frames = std::erase(text, ';') > 0;
+  std::erase(text, ':');
+  uint32_t digits = 0;
+  std::from_chars(text.data(), text.data() + text.size(), digits, 16);
+  if (text.size() != 8 || (digits & ~kTimecodeDigits) != 0) return;
+  const std::array<uint32_t, 2> time_and_user_bits = {digits | (drops_frames ? kDropFrame : 0), 0};
+  spec.attribute(kTimecode, OIIO::TypeTimeCode, time_and_user_bits.data());
+}
 
 // For a still that was not read from this format.
 ImageSpec NewSpec(const Still& still, std::string_view format) {
@@ -31,7 +42,8 @@ ImageSpec NewSpec(const Still& still, std::string_view format) {
                    TypeDesc(TypeDesc::UINT8, static_cast<int>(still.icc_profile.size())),
                    still.icc_profile.data());
   }
-  for (const char* name : {"smpte:TimeCode", "smpte:KeyCode", "FramesPerSecond"}) {
+  SetTimecode(still.timecode, spec);
+  for (const char* name : {kTimecode, "smpte:KeyCode", "FramesPerSecond"}) {
     const auto* value = still.header ? still.header->parts.front().find_attribute(name) : nullptr;
     if (value != nullptr) spec.extra_attribs.push_back(*value);
   }
@@ -50,6 +62,12 @@ void FitSpec(ImageSpec& spec, const Plane& plane, ImageSize frame, std::string_v
        {"thumbnail_.*", "textureformat", "openexr:levelmode", "openexr:chunkCount", "oiio:SHA-1",
         "oiio:AverageColor", "oiio:ConstantColor"}) {
     spec.erase_attribute(stale);
+  }
+  // A lossy compression would cost a generation that nobody asked for.
+  for (const char* lossy : {"dwa", "b44", "pxr24", "jpeg"}) {
+    if (OIIO::Strutil::starts_with(spec.get_string_attribute("compression"), lossy)) {
+      spec.attribute("compression", "zip");
+    }
   }
   // One-bit pixels cannot hold the shades that resampling makes.
   if (spec.get_int_attribute(kBits, 8) < 8) {

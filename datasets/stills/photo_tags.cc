@@ -126,6 +126,11 @@ PhotoTags PhotoTags::OfBlocks(std::string_view exif, const std::string& xmp) {
   return result;
 }
 
+bool PhotoTags::has_gps_or_xmp() const {
+  const auto is_gps = [](const Exiv2::Exifdatum& tag) { return tag.groupName() == "GPSInfo"; };
+  return !empty() && (!tags_->xmp.empty() || std::ranges::any_of(tags_->exif, is_gps));
+}
+
 OpticsTag PhotoTags::optics() const {
   const std::string make = TagText(tags_.get(), "Exif.Image.Make");
   const std::string model = TagText(tags_.get(), "Exif.Image.Model");

@@ -26,6 +26,7 @@ class PhotoTags {
   static PhotoTags OfBlocks(std::string_view exif, const std::string& xmp);
 
   bool empty() const { return tags_ == nullptr; }
+  bool has_gps_or_xmp() const;
   OpticsTag optics() const;
   std::optional<int> orientation() const;
 

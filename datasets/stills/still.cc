@@ -25,7 +25,7 @@ constexpr auto kStillFormats = std::to_array<StillFormat>({
     {"png", "PNG", ".png ", SampleType::kUint16, Alpha::kStraight, true, false},
     {"tiff", "TIFF", ".tif .tiff ", SampleType::kFloat, std::nullopt, true, true},
     {"openexr", "EXR", ".exr ", SampleType::kFloat, Alpha::kPremultiplied, false, true},
-    {"dpx", "DPX", ".dpx ", SampleType::kFloat, std::nullopt, false, false},
+    {"dpx", "DPX", ".dpx ", SampleType::kFloat, Alpha::kPremultiplied, false, false},
     {"pnm", "PNM", ".pgm .ppm .pnm ", SampleType::kUint16, Alpha::kNone, false, false},
     {"bmp", "BMP", ".bmp ", SampleType::kUint8, Alpha::kStraight, false, false},
 });
@@ -58,8 +58,10 @@ std::string OiioFormat(const std::filesystem::path& file, std::string_view start
 void FitToFormat(Still& still, const StillFormat& format, Notes& notes) {
   const Plane& plane = still.picture.planes.front();
   if (plane.pixels.type > format.deepest) {
-    notes.Add(fmt::format("{} holds only {}-bit samples; .tif would keep the depth", format.label,
-                          8 * BytesPerSample(format.deepest)));
+    notes.Add(fmt::format(
+        "{} holds only {}-bit samples{}; .tif would keep the depth", format.label,
+        8 * BytesPerSample(format.deepest),
+        plane.pixels.type == SampleType::kFloat ? ", so floats are clipped to 0..1" : ""));
   }
   if (format.alpha == Alpha::kNone && AlphaOf(plane) != Alpha::kNone) {
     notes.Add(fmt::format("{} holds no alpha; .png would keep it", format.label));
@@ -68,8 +70,10 @@ void FitToFormat(Still& still, const StillFormat& format, Notes& notes) {
                                    (still.orientation != 1 && format.name != "dpx"))) {
     notes.Add(fmt::format("{} holds no EXIF or ICC profile; .tif would keep them", format.label));
   }
+  // These two have no grey with alpha.
+  const bool as_rgb = plane.pixels.channels == 2 && (format.name == "dpx" || format.name == "bmp");
   still.picture = ConvertPixels(still.picture, std::min(plane.pixels.type, format.deepest),
-                                format.alpha.value_or(AlphaOf(plane)));
+                                format.alpha.value_or(AlphaOf(plane)), as_rgb);
 }
 
 }  // namespace
@@ -141,8 +145,12 @@ void WriteStill(const std::filesystem::path& file, Still still, int jpeg_quality
   if (format.name == "png") return staged.Commit(tags.AddedTo(EncodePng(still, file), file));
   if (format.name == "pnm") return staged.Commit(EncodePnm(still));
   std::optional<std::string> bytes = Oiio().encode(still, format.name, file, staged.path());
-  // Exiv2 would drop a TIFF's later pages. They keep the tags that OpenImageIO knows.
-  if (!bytes) return staged.Commit();
+  if (!bytes) {
+    // Exiv2 would drop a TIFF's later pages. They keep the tags that OpenImageIO knows.
+    if (tags.has_gps_or_xmp())
+      notes.Add("a TIFF of several pages does not keep its GPS and XMP tags");
+    return staged.Commit();
+  }
   staged.Commit(format.holds_photo_tags ? tags.AddedTo(std::move(*bytes), file)
                                         : std::move(*bytes));
 }

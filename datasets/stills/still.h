@@ -26,6 +26,8 @@ struct Still {
 
   int orientation = 1;  // As in EXIF.
   double pixel_aspect = 1;
+  std::optional<double> dots_per_inch;  // Across, as a JPEG's own header states it.
+  std::string timecode;  // HH:MM:SS:FF, with a semicolon before FF for drop-frame; or empty.
   std::string icc_profile;
   PhotoTags tags;
   std::shared_ptr<const OiioHeader> header;

@@ -1,5 +1,6 @@
 #include "plumbline/datasets/video/audio_encoder.h"
 
+#include <algorithm>
 #include <array>
 
 #include <fmt/core.h>
@@ -11,6 +12,7 @@ namespace plumbline {
 namespace {
 
 constexpr int64_t kBitsPerSecondPerChannel = 128'000;
+constexpr double kShortestGapS = 0.04;  // Less is a clock's jitter.
 
 int SampleRateFor(const AVCodec& codec, int source_hz) {
   for (const int* rate = codec.supported_samplerates; rate != nullptr && *rate != 0; ++rate) {
@@ -67,6 +69,7 @@ void AudioEncoder::Add(const AVPacket* packet, const Sink& write) {
   const AvFrame frame = NewFrame();
   int status = avcodec_send_packet(decoder_.get(), packet);
   while (status >= 0 && (status = avcodec_receive_frame(decoder_.get(), frame.get())) >= 0) {
+    FillGapBefore(*frame, write);
     Resample(*frame);
     EncodeWaitingSamples(false, write);
   }
@@ -78,6 +81,21 @@ void AudioEncoder::Add(const AVPacket* packet, const Sink& write) {
   if (packet != nullptr) return;
   if (next_pts_ != AV_NOPTS_VALUE) EncodeWaitingSamples(true, write);
   Encode(*encoder_, nullptr, file_, write);
+}
+
+// Samples have no times of their own, so without this the sound after a dropout would come early.
+void AudioEncoder::FillGapBefore(const AVFrame& frame, const Sink& write) {
+  if (next_pts_ == AV_NOPTS_VALUE || frame.pts == AV_NOPTS_VALUE) return;
+  const AVRational sample_time = {1, frame.sample_rate};
+  int64_t missing = av_rescale_q(frame.pts, decoder_->pkt_timebase, sample_time) -
+                    av_rescale_q(next_pts_, encoder_->time_base, sample_time) -
+                    swr_get_delay(resampler_.get(), frame.sample_rate);
+  if (missing < kShortestGapS * frame.sample_rate) return;
+  for (; missing > 0; missing -= frame.sample_rate) {
+    const auto samples = static_cast<int>(std::min<int64_t>(missing, frame.sample_rate));
+    if (swr_inject_silence(resampler_.get(), samples) < 0) throw std::bad_alloc();
+    EncodeWaitingSamples(false, write);
+  }
 }
 
 void AudioEncoder::Resample(AVFrame& frame) {

@@ -25,6 +25,7 @@ class AudioEncoder {
   const AVCodecContext& encoder() const { return *encoder_; }
 
  private:
+  void FillGapBefore(const AVFrame& frame, const Sink& write);
   void Resample(AVFrame& frame);
   void EncodeWaitingSamples(bool all, const Sink& write);
 

@@ -95,6 +95,10 @@ std::optional<Encoding> EncodingWith(const Container& container, const EncodingO
   encoding.full_range = written.rgb || (HasFullRange(frame) && (same_kind || options.lossless));
   if (options.codec == VideoCodec::kProRes) encoding.full_range = false;
   if (options.codec == VideoCodec::kMjpeg) encoding.full_range = true;
+  // JPEG knows only BT.601, and ffmpeg takes Y4M to be in it.
+  if (options.codec == VideoCodec::kMjpeg || (source.rgb && container.label() == ".y4m")) {
+    encoding.matrix = AVCOL_SPC_BT470BG;
+  }
   return encoding;
 }
 
@@ -123,7 +127,7 @@ Drawbacks DrawbacksOf(const Encoding& encoding, const AVFrame& frame, AVCodecID 
   const VideoCodec codec = encoding.options.codec;
   const bool lossless = encoding.options.lossless;
   const FormatChange change = ChangeBetween(FormatOf(frame), encoding.format);
-  const bool was_yuv = !TraitsOf(FormatOf(frame)).rgb && TraitsOf(FormatOf(frame)).colour;
+  const bool was_yuv = TraitsOf(FormatOf(frame)).is_yuv();
   const bool quicktime = encoding.container->is_quicktime();
   const bool like_master = codec == kProRes ? IsMastering(source_codec)
                                             : codec == kFfv1 && source_codec == AV_CODEC_ID_FFV1;
@@ -185,7 +189,10 @@ Encoding ChooseEncoding(const std::filesystem::path& file, const EncodingOptions
   if (options.lossless && (change.loses_detail() || change.between_rgb_and_yuv)) {
     throw Error(file, from_to + ", which is not lossless; use .mkv");
   }
-  if (change.loses_detail()) notes.Add(from_to + "; --lossless in .mkv would keep them");
+  if (change.loses_detail()) {
+    notes.Add(fmt::format("{}{}; --lossless in .mkv would keep them", from_to,
+                          change.loses_alpha ? ", without their alpha" : ""));
+  }
   return best;
 }
 

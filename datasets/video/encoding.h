@@ -3,6 +3,7 @@
 // Which codec and pixel format a video is written in.
 
 #include <filesystem>
+#include <optional>
 
 #include "plumbline/datasets/conversion.h"
 #include "plumbline/datasets/notes.h"
@@ -17,6 +18,7 @@ struct Encoding {
   const AVCodec* encoder;
   AVPixelFormat format;
   bool full_range;
+  std::optional<AVColorSpace> matrix;  // Where readers take one for granted.
 };
 
 // The quickest codec that keeps what `frame` holds, or the source's own if that is one for

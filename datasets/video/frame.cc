@@ -25,24 +25,44 @@ AVPixelFormat InterleavedFormat(int channels, bool deep) {
   return (deep ? kDeep : kShallow).at(channels - 1);
 }
 
-void DescribeToScaler(SwsContext* scaler, const std::string& side, const AVFrame& frame) {
-  const auto set = [&](const char* name, int value) {
-    av_opt_set_int(scaler, (side + name).c_str(), value, 0);
+// The rows of a frame that are converted together: all of them, or one field's.
+struct RowSet {
+  int first = 0;
+  int step = 1;
+};
+
+// One end of a conversion, in the form that libswscale takes.
+struct ScalerEnd {
+  std::array<uint8_t*, 4> planes{};
+  std::array<int, 4> row_bytes{};
+};
+
+ScalerEnd DescribeToScaler(SwsContext* scaler, const std::string& side, const AVFrame& frame,
+                           RowSet rows) {
+  const auto set = [&](const char* name, double value) {
+    av_opt_set_int(scaler, (side + name).c_str(), static_cast<int>(value), 0);
   };
+  const int height = frame.height / rows.step;
   set("w", frame.width);
-  set("h", frame.height);
+  set("h", height);
   set("_format", frame.format);
   set("_range", HasFullRange(frame) ? 1 : 0);
   const SampleGrid chroma = ChromaGrid(frame);
-  if (chroma.step_x > 1) set("_h_chr_pos", static_cast<int>(256 * chroma.origin_x_px));
-  if (chroma.step_y > 1) set("_v_chr_pos", static_cast<int>(256 * chroma.origin_y_px));
+  if (chroma.step_x > 1) set("_h_chr_pos", 256 * chroma.origin_x_px);
+  if (chroma.step_y > 1) set("_v_chr_pos", 256 * (chroma.origin_y_px + rows.first) / rows.step);
+  ScalerEnd end;
+  for (size_t plane = 0; plane < 4 && frame.data[plane] != nullptr; ++plane) {
+    end.planes.at(plane) = frame.data[plane] + std::ptrdiff_t{rows.first} * frame.linesize[plane];
+    end.row_bytes.at(plane) = rows.step * frame.linesize[plane];
+  }
+  return end;
 }
 
-void Scale(const AVFrame& from, AVFrame& to) {
+void ScaleRows(const AVFrame& from, AVFrame& to, RowSet rows) {
   const std::unique_ptr<SwsContext, decltype(&sws_freeContext)> scaler(
       Allocated(sws_alloc_context()), sws_freeContext);
-  DescribeToScaler(scaler.get(), "src", from);
-  DescribeToScaler(scaler.get(), "dst", to);
+  const ScalerEnd source = DescribeToScaler(scaler.get(), "src", from, rows);
+  const ScalerEnd target = DescribeToScaler(scaler.get(), "dst", to, rows);
   av_opt_set_int(scaler.get(), "sws_flags",
                  SWS_BICUBIC | SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT | SWS_FULL_CHR_H_INP, 0);
   if (sws_init_context(scaler.get(), nullptr, nullptr) < 0) {
@@ -51,11 +71,21 @@ void Scale(const AVFrame& from, AVFrame& to) {
                             av_get_pix_fmt_name(FormatOf(to))));
   }
   // An untagged matrix is BT.601, as it is to ffmpeg.
-  const int* matrix =
+  const int* to_matrix =
       sws_getCoefficients(TraitsOf(FormatOf(to)).rgb ? from.colorspace : to.colorspace);
-  sws_setColorspaceDetails(scaler.get(), matrix, HasFullRange(from) ? 1 : 0, matrix,
+  const int* from_matrix =
+      TraitsOf(FormatOf(from)).is_yuv() ? sws_getCoefficients(from.colorspace) : to_matrix;
+  sws_setColorspaceDetails(scaler.get(), from_matrix, HasFullRange(from) ? 1 : 0, to_matrix,
                            HasFullRange(to) ? 1 : 0, 0, 1 << 16, 1 << 16);
-  sws_scale(scaler.get(), from.data, from.linesize, 0, from.height, to.data, to.linesize);
+  sws_scale(scaler.get(), source.planes.data(), source.row_bytes.data(), 0, from.height / rows.step,
+            target.planes.data(), target.row_bytes.data());
+}
+
+// In interlaced 4:2:0, each row of chroma belongs to one field, and must not mix with the other's.
+void Scale(const AVFrame& from, AVFrame& to) {
+  const bool shares_rows = ChromaGrid(from).step_y == 2 || ChromaGrid(to).step_y == 2;
+  const int fields = IsInterlaced(from) && shares_rows && from.height % 4 == 0 ? 2 : 1;
+  for (int parity = 0; parity < fields; ++parity) ScaleRows(from, to, {parity, fields});
 }
 
 }  // namespace
@@ -122,11 +152,12 @@ AvFrame AllocateFrame(const AVFrame& like, ImageSize size, AVPixelFormat format)
   return frame;
 }
 
-AvFrame ConvertFrame(const AVFrame& frame, AVPixelFormat format, bool full_range) {
+AvFrame ConvertFrame(const AVFrame& frame, AVPixelFormat format, bool full_range,
+                     std::optional<AVColorSpace> matrix) {
   const PixelTraits before = TraitsOf(FormatOf(frame));
   const PixelTraits after = TraitsOf(format);
   full_range = full_range || after.rgb;
-  if (FormatOf(frame) == format && HasFullRange(frame) == full_range) {
+  if (FormatOf(frame) == format && HasFullRange(frame) == full_range && !matrix) {
     return AvFrame(Allocated(av_frame_clone(&frame)));
   }
   AvFrame result = AllocateFrame(frame, {frame.width, frame.height}, format);
@@ -138,6 +169,7 @@ AvFrame ConvertFrame(const AVFrame& frame, AVPixelFormat format, bool full_range
         frame.color_primaries == AVCOL_PRI_BT2020 ? AVCOL_SPC_BT2020_NCL : AVCOL_SPC_BT709;
     result->chroma_location = AVCHROMA_LOC_LEFT;
   }
+  if (matrix) result->colorspace = *matrix;
   Scale(frame, *result);
   return result;
 }

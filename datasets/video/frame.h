@@ -3,6 +3,7 @@
 // Between libav's frames and the rest of Plumbline's pixels.
 
 #include <memory>
+#include <optional>
 
 #include "plumbline/camera/image.h"
 #include "plumbline/datasets/stills/still.h"
@@ -33,8 +34,10 @@ ImageView PlaneView(const AVFrame& frame, int index, int channels = 1);
 // Uninitialised pixels, with the timing and tags of `like`.
 AvFrame AllocateFrame(const AVFrame& like, ImageSize size, AVPixelFormat format);
 
-// The same picture in another format and range; the very same pixels if nothing changes.
-AvFrame ConvertFrame(const AVFrame& frame, AVPixelFormat format, bool full_range);
+// The same picture in another format, range and YUV matrix; the very same pixels if nothing
+// changes. With no `matrix`, YUV keeps its own, and RGB gets the one that goes with its primaries.
+AvFrame ConvertFrame(const AVFrame& frame, AVPixelFormat format, bool full_range,
+                     std::optional<AVColorSpace> matrix = {});
 
 // Shares the frame's memory where luma is a plane of its own.
 Image LumaOf(const std::shared_ptr<AVFrame>& frame);

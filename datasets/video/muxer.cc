@@ -50,6 +50,10 @@ bool Muxer::CanHold(const AVStream& stream) const {
   if (container_.audio_encoder == nullptr ||
       (coded.codec_id == AV_CODEC_ID_NONE && coded.codec_type != AVMEDIA_TYPE_ATTACHMENT))
     return false;
+  // Other muxers drop cover art, or make it a film of one frame.
+  if ((stream.disposition & AV_DISPOSITION_ATTACHED_PIC) != 0 && container_.label() != ".mp4") {
+    return false;
+  }
   // These muxers accept more than they can describe, or cannot be tried without video.
   if (container_.label() == ".ts") {
     constexpr std::array kKnown = {

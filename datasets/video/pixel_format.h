@@ -15,6 +15,8 @@ struct PixelTraits {
   bool alpha = false;
   int chroma_shift_x = 0;  // 1 where chroma has half the samples.
   int chroma_shift_y = 0;
+
+  bool is_yuv() const { return colour && !rgb; }
 };
 PixelTraits TraitsOf(AVPixelFormat format);
 

@@ -73,6 +73,13 @@ void VideoReader::OpenDecoder() {
     throw Error(file_, "holds no video; give a video, images or a folder");
   }
   stream_ = container_->streams[index];
+  // WebM's alpha is a second picture, which FFmpeg's own decoders pass over.
+  const bool is_vp9 = codec->id == AV_CODEC_ID_VP9;
+  if ((is_vp9 || codec->id == AV_CODEC_ID_VP8) && AvTag(stream_->metadata, "alpha_mode") == "1") {
+    codec = avcodec_find_decoder_by_name(is_vp9 ? "libvpx-vp9" : "libvpx");
+    if (codec == nullptr)
+      throw Error(file_, "its alpha cannot be decoded; export it as ProRes 4444");
+  }
   decoder_.reset(Allocated(avcodec_alloc_context3(codec)));
   int status = avcodec_parameters_to_context(decoder_.get(), stream_->codecpar);
   decoder_->pkt_timebase = stream_->time_base;

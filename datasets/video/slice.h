@@ -29,6 +29,8 @@ class VideoSlice {
   FrameRange range() const { return range_; }
   // Of the first frame, in the video stream's time base.
   int64_t start_pts() const { return start_pts_; }
+  // Of the frame that Next() would give.
+  int next_index() const { return next_index_; }
   std::optional<int> ExpectedFrames() const;
 
  private:

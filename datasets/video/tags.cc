@@ -36,9 +36,9 @@ void SetSideData(AVStream& stream, AVPacketSideDataType type, const void* data, 
 }
 
 void CopyMetadata(const AVDictionary* from, AVDictionary** to) {
-  constexpr std::array kStale = {"encoder",     "major_brand", "minor_version", "compatible_brands",
-                                 "vendor_id",   "duration",    "bps",           "number_of_",
-                                 "_statistics_"};
+  constexpr std::array kStale = {
+      "encoder",  "major_brand", "minor_version", "compatible_brands", "vendor_id",
+      "duration", "bps",         "number_of_",    "_statistics_",      "alpha_mode"};
   for (const AVDictionaryEntry* tag = nullptr;
        (tag = av_dict_get(from, "", tag, AV_DICT_IGNORE_SUFFIX)) != nullptr;) {
     const std::string key = Lowercase(tag->key);
@@ -46,24 +46,6 @@ void CopyMetadata(const AVDictionary* from, AVDictionary** to) {
       av_dict_set(to, tag->key, tag->value, 0);
     }
   }
-}
-
-// Of the slice's first frame; empty if the source has none.
-std::string TimecodeOf(const VideoSlice& source) {
-  const AVFormatContext& file = source.reader().container();
-  std::string text = AvTag(source.reader().stream().metadata, "timecode");
-  if (text.empty()) text = AvTag(file.metadata, "timecode");
-  for (const AVStream* stream : std::span(file.streams, file.nb_streams)) {
-    if (text.empty()) text = AvTag(stream->metadata, "timecode");
-  }
-  AVTimecode start{};
-  if (text.empty() || source.range().first == 0 ||
-      av_timecode_init_from_string(&start, source.reader().frame_rate(), text.c_str(), nullptr) <
-          0) {
-    return text;
-  }
-  std::array<char, AV_TIMECODE_STR_SIZE> later{};
-  return av_timecode_make_string(&start, later.data(), source.range().first);
 }
 
 void CopyChapters(const VideoReader& source, int64_t origin_pts, AVFormatContext& file) {
@@ -102,6 +84,32 @@ void SetExifOrientation(int orientation, AVStream& video) {
   SetSideData(video, AV_PKT_DATA_DISPLAYMATRIX, matrix.data(), sizeof(matrix));
 }
 
+Timecode::Timecode(const VideoReader& source)
+    : start_(AvTag(source.stream().metadata, "timecode")), frame_rate_(source.frame_rate()) {
+  const AVFormatContext& file = source.container();
+  if (start_.empty()) start_ = AvTag(file.metadata, "timecode");
+  for (const AVStream* stream : std::span(file.streams, file.nb_streams)) {
+    if (start_.empty()) start_ = AvTag(stream->metadata, "timecode");
+  }
+}
+
+std::string Timecode::At(int frame) const {
+  AVTimecode start{};
+  if (start_.empty() || frame == 0 ||
+      av_timecode_init_from_string(&start, frame_rate_, start_.c_str(), nullptr) < 0) {
+    return start_;
+  }
+  std::array<char, AV_TIMECODE_STR_SIZE> later{};
+  return av_timecode_make_string(&start, later.data(), frame);
+}
+
+void SetTimecode(const std::string& timecode, AVFormatContext& file, AVStream& video) {
+  if (timecode.empty()) return;
+  // Each muxer looks in one place or the other.
+  av_dict_set(&file.metadata, "timecode", timecode.c_str(), 0);
+  av_dict_set(&video.metadata, "timecode", timecode.c_str(), 0);
+}
+
 void CopyStreamTags(const AVStream& from, AVStream& to) {
   CopyMetadata(from.metadata, &to.metadata);
   to.disposition = from.disposition;
@@ -117,11 +125,7 @@ void CopyFileTags(const VideoSlice& source, int64_t origin_pts, AVFormatContext&
   const VideoReader& reader = source.reader();
   CopyMetadata(reader.container().metadata, &file.metadata);
   CopyStreamTags(reader.stream(), video);
-  if (const std::string timecode = TimecodeOf(source); !timecode.empty()) {
-    // Each muxer looks in one place or the other.
-    av_dict_set(&file.metadata, "timecode", timecode.c_str(), 0);
-    av_dict_set(&video.metadata, "timecode", timecode.c_str(), 0);
-  }
+  SetTimecode(Timecode(reader).At(source.range().first), file, video);
   // Chapters past a slice's end would lengthen it.
   if (!source.range().end) CopyChapters(reader, origin_pts, file);
   if (av_stream_get_side_data(&reader.stream(), AV_PKT_DATA_DOVI_CONF, nullptr) != nullptr) {
@@ -150,8 +154,7 @@ void NoteTagsLost(const AVStream& video, const Encoding& encoding, Notes& notes)
   const AVCodecParameters& coded = *video.codecpar;
   const bool untagged_codec =
       coded.codec_id == AV_CODEC_ID_FFV1 || coded.codec_id == AV_CODEC_ID_RAWVIDEO;
-  const PixelTraits pixels = TraitsOf(encoding.format);
-  if (untagged_codec && encoding.full_range && pixels.colour && !pixels.rgb &&
+  if (untagged_codec && encoding.full_range && TraitsOf(encoding.format).is_yuv() &&
       encoding.container->label() != ".mkv") {
     notes.Add(fmt::format("{} cannot say that this video has a full range; .mkv would",
                           encoding.container->label()));
@@ -161,7 +164,7 @@ void NoteTagsLost(const AVStream& video, const Encoding& encoding, Notes& notes)
   if (!in_bitstream &&
       (coded.color_primaries != AVCOL_PRI_UNSPECIFIED || coded.color_trc != AVCOL_TRC_UNSPECIFIED ||
        (coded.color_space != AVCOL_SPC_UNSPECIFIED && coded.color_space != AVCOL_SPC_RGB &&
-        coded.codec_id != AV_CODEC_ID_MJPEG))) {
+        !encoding.matrix))) {
     note_unless(Container::kColourTags, "colour tagging");
   }
 }

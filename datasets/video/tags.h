@@ -8,11 +8,26 @@
 
 namespace plumbline {
 
+class VideoReader;
 class VideoSlice;
 
 // The rotation tag, in EXIF's terms.
 int ExifOrientation(const AVStream& video);
 void SetExifOrientation(int orientation, AVStream& video);
+
+class Timecode {
+ public:
+  explicit Timecode(const VideoReader& source);
+
+  // Of a frame, counted from 0, as HH:MM:SS:FF; empty if the video has none.
+  std::string At(int frame) const;
+
+ private:
+  std::string start_;
+  AVRational frame_rate_;
+};
+
+void SetTimecode(const std::string& timecode, AVFormatContext& file, AVStream& video);
 
 // Metadata, side data and disposition, less what describes the old encoding.
 void CopyStreamTags(const AVStream& from, AVStream& to);

@@ -32,6 +32,7 @@ VideoWriter::VideoWriter(const std::filesystem::path& file, const Encoding& enco
       stream_(muxer_.AddStream(*encoder_)) {
   stream_.avg_frame_rate = timing_.frame_rate;
   SetExifOrientation(heritage.orientation, stream_);
+  SetTimecode(heritage.timecode, muxer_.context(), stream_);
   if (heritage.video != nullptr) {
     CopyFileTags(*heritage.video, heritage.origin_pts, muxer_.context(), stream_, notes);
     other_streams_.emplace(heritage.video->reader(), heritage.origin_pts, muxer_, notes);

@@ -18,6 +18,7 @@ struct VideoHeritage {
   const VideoSlice* video = nullptr;  // Its tags and other streams; read only during construction.
   int64_t origin_pts = 0;             // The time in that video which becomes 0.
   int orientation = 1;                // Of images.
+  std::string timecode;               // Of the first image.
 };
 
 // Encodes frames into a file, which appears only after Finish(). Every member throws Error.

@@ -1,4 +1,7 @@
-"""Stills go through undistort and come out whole, as exiftool and oiiotool see them."""
+"""Stills go through undistort and come out whole, as exiftool and oiiotool see them.
+
+OpenImageIO and exiftool are slow to start, so cases go through them together where they can.
+"""
 import json
 import pathlib
 import re
@@ -11,17 +14,14 @@ import cv2
 import numpy as np
 import pytest
 
-from footage_tools import (HEIGHT, SIZE, WIDTH, exif, ffmpeg, in_folder_with_lenses,  # noqa: F401
-                           oiiotool, pattern, psnr, run, stream, write_profile)
+from footage_tools import (HEIGHT, SIZE, WIDTH, exif, exif_of_each, ffmpeg,  # noqa: F401
+                           in_folder_with_lenses, oiiotool, pattern, psnr, run, stream, undistort,
+                           write_profile)
 
 CAMERA_TAGS = {"IFD0:Make": "Acme", "IFD0:Model": "One", "IFD0:Orientation": 6,
                "ExifIFD:FocalLength": 4.2, "ExifIFD:LensModel": "Wide",
                "ExifIFD:DateTimeOriginal": "2020:01:02 03:04:05", "GPS:GPSLatitude": 48.5,
                "XMP-dc:Title": "Café"}
-
-
-def undistort(plumbline, source, output, *options, lens="ideal.json", **keywords):
-    return plumbline("undistort", source, "-p", lens, "-o", output, *options, **keywords)
 
 
 def picture(channels=3, dtype=np.uint8, width=WIDTH, height=HEIGHT):
@@ -38,8 +38,8 @@ def names(folder):
     return sorted(path.name for path in pathlib.Path(folder).iterdir())
 
 
-def tag_as_camera(file):
-    run("exiftool", "-n", *(f"-{key}={value}" for key, value in CAMERA_TAGS.items()), file)
+def tag_as_camera(*arguments):
+    run("exiftool", "-n", *(f"-{key}={value}" for key, value in CAMERA_TAGS.items()), *arguments)
 
 
 def icc_profile(size):
@@ -56,16 +56,20 @@ def against_opencv(file, source, k1=-0.25):
     return np.abs(read(file) - cv2.undistort(source, camera, np.array([k1, 0, 0, 0]))).mean()
 
 
-@pytest.mark.parametrize("name, channels, depth", [
-    ("a.png", 3, "uint8"), ("a.png", 4, "uint16"), ("a.png", 2, "uint8"), ("a.pgm", 1, "uint8"),
-    ("a.ppm", 3, "uint8"), ("a.bmp", 3, "uint8"), ("a.TIF", 4, "uint16"), ("a.tif", 5, "float"),
-    ("a.exr", 4, "half"), ("a.exr", 1, "float"), ("a.dpx", 3, "uint10")])
-def test_ideal_lens_keeps_every_bit(plumbline, name, channels, depth):
-    oiiotool(f"--pattern noise:type=uniform:min=0:max=1 {SIZE} {channels} -d {depth} -o {name}")
-    assert undistort(plumbline, name, "out").stderr == ""
-    before, after = re.findall(r" : +(\d+ x .*)\n +(SHA-1: \w+)",
-                               oiiotool(f"--no-autopremult --info --hash {name} out/{name}"))
-    assert after == before
+def test_ideal_lens_keeps_every_bit(plumbline):
+    kinds = {"a.png": (3, "uint8"), "b.png": (4, "uint16"), "c.png": (2, "uint8"),
+             "a.pgm": (1, "uint8"), "a.ppm": (3, "uint8"), "a.bmp": (3, "uint8"),
+             "a.TIF": (4, "uint16"), "b.tif": (5, "float"), "a.exr": (4, "half"),
+             "b.exr": (1, "float"), "a.dpx": (3, "uint10"),
+             "lossy.exr": (3, "half --compression dwaa"),
+             "lossy.tif": (3, "uint8 --compression jpeg")}
+    oiiotool(" ".join(f"--pattern noise:type=uniform:min=0:max=1 {SIZE} {channels} -d {depth} "
+                      f"-o {name}" for name, (channels, depth) in kinds.items()))
+    assert plumbline("undistort", *kinds, "-p", "ideal.json", "-o", "out").stderr == ""
+    found = re.findall(r" : +(\d+ x .*)\n +(SHA-1: \w+)", oiiotool(
+        "--no-autopremult --info --hash " + " ".join(f"{name} out/{name}" for name in kinds)))
+    assert len(found) == 2 * len(kinds)
+    assert dict(zip(kinds, found[1::2])) == dict(zip(kinds, found[::2]))
 
 
 @pytest.mark.parametrize("white", [4095, 65535])
@@ -111,24 +115,28 @@ def test_jpeg_of_odd_size_is_warped_in_its_own_planes(plumbline, tmp_path, pixel
     assert stream("out.jpg")["pix_fmt"] == pixels
 
 
-@pytest.mark.parametrize("source, output", [
-    ("in.jpg", "out.jpg"), ("in.jpg", "out.png"), ("in.jpg", "out.tif"), ("in.png", "out.png"),
-    ("in.tif", "out.tif"), ("in.tif", "out.jpg")])
-def test_exif_and_icc_are_kept_and_pixels_are_not_turned(plumbline, tmp_path, source, output):
-    cv2.imwrite(source, picture())
+def test_exif_and_icc_are_kept_and_pixels_are_not_turned(plumbline, tmp_path):
+    formats = ("jpg", "png", "tif")
+    sources = [f"from-{extension}.{extension}" for extension in formats]
+    for source in sources:
+        cv2.imwrite(source, picture())
     cv2.imwrite("small.jpg", picture()[:16, :16])
     (tmp_path / "display.icc").write_bytes(icc_profile(70000))
-    tag_as_camera(source)
-    run("exiftool", "-icc_profile<=display.icc", "-m", source,
-        *["-ThumbnailImage<=small.jpg"] * source.endswith("jpg"))
-    assert ("IFD1:ThumbnailImage" in exif(source)) == source.endswith("jpg")
-    assert undistort(plumbline, source, output).stderr == ""
-    tags = exif(output)
-    assert {key: tags.get(key) for key in CAMERA_TAGS} == CAMERA_TAGS
-    assert not [key for key in tags if "Thumbnail" in key]
-    assert run("exiftool", "-b", "-icc_profile", output).stdout == icc_profile(70000)
-    run("exiftool", "-Orientation=", output)  # OpenCV would turn a TIFF.
-    assert psnr(read(output), picture()) > 35
+    tag_as_camera("-icc_profile<=display.icc", "-m", *sources)
+    run("exiftool", "-ThumbnailImage<=small.jpg", sources[0])
+    assert "IFD1:ThumbnailImage" in exif(sources[0])
+    for extension in formats:
+        assert plumbline("undistort", *sources, "-p", "ideal.json", "-o", "out",
+                         "--format", extension).stderr == ""
+    outputs = sorted(pathlib.Path("out").iterdir())
+    assert len(outputs) == 9
+    for output, tags in zip(outputs, exif_of_each(*outputs)):
+        assert {key: tags.get(key) for key in CAMERA_TAGS} == CAMERA_TAGS, output
+        assert not [key for key in tags if "Thumbnail" in key], output
+    assert run("exiftool", "-b", "-icc_profile", *outputs).stdout == 9 * icc_profile(70000)
+    run("exiftool", "-Orientation=", *outputs)  # OpenCV would turn a TIFF.
+    for output in outputs:
+        assert psnr(read(output), picture()) > 35, output
 
 
 def test_a_real_phone_photo_keeps_every_tag(plumbline, tmp_path, shared):
@@ -142,16 +150,19 @@ def test_a_real_phone_photo_keeps_every_tag(plumbline, tmp_path, shared):
     assert [key for key in kept if after.get(key) != before[key]] in ([], ["IFD0:YCbCrPositioning"])
 
 
-@pytest.mark.parametrize("orientation", range(1, 9))
-def test_turned_heic_is_read_as_stored(plumbline, orientation):
+def test_turned_heic_is_read_as_stored(plumbline, tmp_path):
+    (tmp_path / "in").mkdir()
     cv2.imwrite("in.jpg", picture())
     tag_as_camera("in.jpg")
-    run("exiftool", "-n", f"-Orientation={orientation}", "in.jpg")
-    run("heif-enc", "-q", "90", "-p", "preset=ultrafast", "-o", "in.heic", "in.jpg")
-    undistort(plumbline, "in.heic", "out.png")
-    assert psnr(read("out.png"), picture()) > 30
-    tags = exif("out.png")
-    assert (tags["IFD0:Orientation"], tags["IFD0:Make"]) == (orientation, "Acme")
+    turns = range(1, 9)
+    run("exiftool", *" -execute ".join(
+        f"-n -Orientation={turn} -o {turn}.jpg in.jpg" for turn in turns).split())
+    for turn in turns:
+        run("heif-enc", "-q", 90, "-p", "preset=ultrafast", "-o", f"in/{turn}.heic", f"{turn}.jpg")
+    undistort(plumbline, "in", "out", "--format", "png")
+    for turn, tags in zip(turns, exif_of_each(*(f"out/{turn}.png" for turn in turns))):
+        assert psnr(read(f"out/{turn}.png"), picture()) > 30
+        assert (tags["IFD0:Orientation"], tags["IFD0:Make"]) == (turn, "Acme")
 
 
 def test_heic_keeps_its_depth_and_becomes_tiff(plumbline, tmp_path):
@@ -212,11 +223,11 @@ def test_exr_windows_are_warped_as_part_of_the_frame(plumbline, framing):
     cv2.imwrite("big.png", picture(width=WIDTH + 40, height=HEIGHT + 40))
     oiiotool(f"big.png --origin -20-20 --fullsize {SIZE}+0+0 -d float -o over.exr "
              "--croptofull -o full.exr --crop 40x30+10+10 -o box.exr --croptofull -o padded.exr")
-    for name in ("over", "full", "box", "padded"):
-        undistort(plumbline, f"{name}.exr", "out", "--framing", framing, lens="barrel.json")
+    plumbline("undistort", "over.exr", "full.exr", "box.exr", "padded.exr", "-p", "barrel.json",
+              "-o", "out", "--framing", framing)
     middle = "--crop 150x86+5+5"
-    oiiotool(f"out/over.exr {middle} out/full.exr {middle} --fail 2e-3 --warn 1 --diff")
     oiiotool("out/box.exr --croptofull out/padded.exr --diff")
+    oiiotool(f"out/over.exr {middle} out/full.exr {middle} --fail 2e-3 --warn 1 --diff")
     assert int(re.search(r": +(\d+) x", oiiotool("--info out/box.exr"))[1]) < 60
 
 
@@ -224,6 +235,35 @@ def test_tiff_keeps_its_pages_and_drops_its_preview(plumbline):
     cv2.imwritemulti("in.tif", [picture(), picture()[::-1], picture()[:8, :8]])
     assert "another size" in undistort(plumbline, "in.tif", "out.tif").stderr
     assert np.array_equal(cv2.imreadmulti("out.tif")[1], [picture(), picture()[::-1]])
+
+
+def test_tiff_of_several_pages_names_the_tags_that_it_loses(plumbline):
+    cv2.imwritemulti("in.tif", [picture(), picture()])
+    tag_as_camera("in.tif")
+    assert "GPS and XMP" in undistort(plumbline, "in.tif", "out.tif").stderr
+
+
+def test_cmyk_is_refused(plumbline):
+    oiiotool(f"--create {SIZE} 3 -d uint8 --attrib tiff:ColorSpace CMYK -o print.tif")
+    assert "CMYK" in plumbline.fails("undistort", "print.tif", "-p", "ideal.json", "-o", "out")
+
+
+@pytest.mark.parametrize("output", ["out.dpx", "out.bmp"])
+def test_grey_with_alpha_becomes_rgba_where_it_must(plumbline, output):
+    ffmpeg(f"{pattern(1)} -vf format=rgba,lut=a=100,format=ya8 in.png")
+    undistort(plumbline, "in.png", output)
+    undistort(plumbline, output, "back.png")
+    assert read("back.png") == pytest.approx(read("in.png"), abs=2)
+
+
+def test_jpeg_keeps_its_print_size(plumbline):
+    cv2.imwrite("in.jpg", picture())
+    run("exiftool", "-n", "-JFIF:ResolutionUnit=1", "-JFIF:XResolution=300",
+        "-JFIF:YResolution=600", "in.jpg")
+    undistort(plumbline, "in.jpg", "out.jpg")
+    tags = exif("out.jpg")
+    assert [tags[f"JFIF:{key}"] for key in ("ResolutionUnit", "XResolution", "YResolution")] == [
+        1, 300, 600]
 
 
 def test_alpha_changes_kind_with_the_format(plumbline):
@@ -262,17 +302,24 @@ def test_bad_files_are_named_and_the_rest_are_done(plumbline, tmp_path):
     assert "empty.jpg" in lines[0] and "larger.jpg" in lines[1] and "161x97" in lines[1]
 
 
-@pytest.mark.parametrize("extension", ["jpg", "png", "tif", "pgm", "exr", "dpx", "bmp", "heic"])
-def test_truncated_or_foreign_image_is_refused(plumbline, tmp_path, extension):
-    cv2.imwrite("whole.png", picture(1 if extension == "pgm" else 3))
-    file = tmp_path / f"in.{extension}"
-    if extension == "heic":
-        run("heif-enc", "-p", "preset=ultrafast", "-o", file, "whole.png")
-    else:
-        oiiotool(f"whole.png -o {file.name}")
-    for contents in (file.read_bytes()[:file.stat().st_size * 3 // 4], b"Not a picture.\n" * 300):
-        file.write_bytes(contents)
-        assert file.name in plumbline.fails("undistort", file, "-p", "ideal.json", "-o", "new/out")
+def test_truncated_or_foreign_images_are_refused(plumbline, tmp_path):
+    cv2.imwrite("a.png", picture())
+    oiiotool("a.png -o a.jpg -o a.tif -o a.exr -o a.dpx -o a.bmp --ch 0 -o a.pgm")
+    run("heif-enc", "-p", "preset=ultrafast", "-o", "a.heic", "a.png")
+    (tmp_path / "in").mkdir()
+    for file in tmp_path.glob("a.*"):
+        whole, name = file.read_bytes(), file.suffix[1:] + file.suffix
+        (tmp_path / f"in/cut-{name}").write_bytes(whole[:len(whole) * 3 // 4])
+        (tmp_path / f"in/text-{name}").write_text("Not a picture.\n" * 300)
+    assert "cut-jpg.jpg" in plumbline.fails(
+        "undistort", "in/cut-jpg.jpg", "-p", "ideal.json", "-o", "new/out")
+    bad = names("in")
+    shutil.copy("a.png", "in")
+    *causes, _ = undistort(plumbline, "in", "out", status=1).stderr.splitlines()
+    causes = [line for line in causes if not line.startswith("Note")]
+    assert names("out") == ["a.png"] and len(causes) == len(bad) == 16
+    for name, cause in zip(bad, causes):
+        assert f"{name}: not a readable" in cause
 
 
 @pytest.mark.parametrize("output", ["a.jpg", "a.tif", "a.exr", "a.bmp", "a.mkv"])
@@ -289,8 +336,7 @@ def test_mip_levels_and_one_bit_samples_are_not_promised_in_the_output(plumbline
     cv2.imwrite("in.png", picture(1))
     oiiotool("in.png -otex mip.exr")
     ffmpeg("-i in.png -pix_fmt monob bits.tif")
-    for name in ("mip.exr", "bits.tif"):
-        undistort(plumbline, name, "out", lens="barrel.json")
+    plumbline("undistort", "mip.exr", "bits.tif", "-p", "barrel.json", "-o", "out")
     described = oiiotool("--info out/mip.exr out/bits.tif")
     assert "mipmap" not in described and "uint8" in described
 

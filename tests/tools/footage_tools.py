@@ -24,6 +24,10 @@ def in_folder_with_lenses(tmp_path, monkeypatch):
     write_profile(tmp_path / "barrel.json", k1=-0.25)
 
 
+def undistort(plumbline, source, output, *options, lens="ideal.json", **keywords):
+    return plumbline("undistort", source, "-p", lens, "-o", output, *options, **keywords)
+
+
 def run(*command, **options):
     result = subprocess.run(list(map(str, command)), capture_output=True, check=False, **options)
     assert result.returncode == 0, result.stderr
@@ -75,8 +79,12 @@ def psnr(first, second, white=255):
     return 10 * np.log10(white ** 2 / max(np.mean((first - second) ** 2), 1e-9))
 
 
+def exif_of_each(*files):
+    return json.loads(run("exiftool", "-json", "-n", "-G1", "-a", *files).stdout)
+
+
 def exif(file):
-    return json.loads(run("exiftool", "-json", "-n", "-G1", "-a", file).stdout)[0]
+    return exif_of_each(file)[0]
 
 
 def oiiotool(arguments):

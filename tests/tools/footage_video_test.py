@@ -1,21 +1,20 @@
 """Video goes through undistort and comes out whole, as ffprobe and ffmpeg see it."""
 import json
 import pathlib
+import signal
+import subprocess
+import time
 
 import cv2
 import numpy as np
 import pytest
 
-from footage_tools import (HEIGHT, WIDTH, decoded, ffmpeg, frame_hashes, frame_times,  # noqa: F401
-                           in_folder_with_lenses, pattern, probe, psnr, stream, tone,
-                           write_profile)
+from footage_tools import (HEIGHT, WIDTH, decoded, exif, ffmpeg, frame_hashes,  # noqa: F401
+                           frame_times, in_folder_with_lenses, pattern, probe, psnr, stream, tone,
+                           undistort, write_profile)
 
 X265 = "-c:v libx265 -preset ultrafast -x265-params log-level=none"
 UNEVEN = "-vf settb=1/90000,setpts=N*3000+N*N*90 -fps_mode passthrough -enc_time_base 1/90000"
-
-
-def undistort(plumbline, source, output, *options, lens="ideal.json", **keywords):
-    return plumbline("undistort", source, "-p", lens, "-o", output, *options, **keywords)
 
 
 @pytest.mark.parametrize("pixels, output, codec, written", [
@@ -157,6 +156,47 @@ def test_audio_is_resampled_for_webm(plumbline):
     assert psnr(sound[:47000].astype(float), original[:47000].astype(float), 32768) > 40
 
 
+def test_sound_after_a_dropout_stays_in_step(plumbline):
+    ffmpeg(f"{pattern(3)} {tone(3)} -af aselect=not(between(t\\,0.5\\,2)) -c:a pcm_s16le in.mkv")
+    undistort(plumbline, "in.mkv", "out.mp4")
+    sound = np.frombuffer(ffmpeg("-i out.mp4 -vn -f s16le -"), "<i2")
+    loud_s = np.flatnonzero(np.abs(sound) > 1000) / 48000
+    assert (np.diff(loud_s).max(), loud_s[-1]) == pytest.approx((1.5, 3), abs=0.03)
+
+
+def test_cover_art_is_kept_or_named(plumbline):
+    ffmpeg(f"{pattern(3)} {pattern(1)} -map 0 -map 1 -c:v:0 libx264 -c:v:1 png "
+           "-disposition:v:1 attached_pic in.mp4")
+    undistort(plumbline, "in.mp4", "out.mp4")
+    assert probe("out.mp4")["streams"][1]["disposition"]["attached_pic"] == 1
+    assert "(png) is left out" in undistort(plumbline, "in.mp4", "out.mov").stderr
+
+
+def test_webm_alpha_is_kept(plumbline):
+    ffmpeg(f"{pattern(1)} -vf format=yuva420p,lut=a=100 in.webm")
+    undistort(plumbline, "in.webm", "out.mkv")
+    assert decoded("out.mkv", "rgba")[3::4] == pytest.approx(100, abs=1)
+    assert "without their alpha" in undistort(plumbline, "in.webm", "out.mp4").stderr
+
+
+def test_colours_survive_formats_that_take_bt601_for_granted(plumbline):
+    ffmpeg(f"{pattern(1)} -vf gblur=5 -pix_fmt yuv444p -colorspace bt709 in.mp4")
+    ffmpeg("-i in.mp4 in.png")
+    original = decoded("in.png")
+    for source, output in [("in.mp4", "a.mjpeg"), ("in.png", "b.mjpeg"), ("in.png", "c.y4m")]:
+        undistort(plumbline, source, output)
+        assert psnr(decoded(output), original) > 38
+
+
+def test_timecode_goes_into_a_sequence_and_back(plumbline):
+    ffmpeg(f"{pattern(4, '30000/1001')} -timecode 10:00:59;28 in.mov")
+    undistort(plumbline, "in.mov", "f.#.exr")
+    undistort(plumbline, "f.#.exr", "f.#.dpx", "--frames", "2:")
+    assert exif("f.3.dpx")["File:TimeCode"] == 0x10010043
+    undistort(plumbline, "f.#.dpx", "out.mov", "--fps", 29.97)
+    assert stream("out.mov")["tags"]["timecode"] == "10:01:00;02"
+
+
 def test_chapters_and_attachments_are_kept(plumbline, tmp_path):
     (tmp_path / "tags.txt").write_text(
         ";FFMETADATA1\ntitle=Film\n[CHAPTER]\nTIMEBASE=1/10\nSTART=0\nEND=4\ntitle=One\n")
@@ -192,10 +232,11 @@ def test_slices_put_together_equal_the_whole(plumbline, name, encoding):
 
 
 def test_joined_transport_streams_play_on(plumbline, tmp_path):
-    ffmpeg(f"{pattern(25)} {tone(1)} -c:v libx264 -c:a ac3 part.ts")
+    ffmpeg(f"{pattern(25)} {tone(1)} -c:v libx264 -c:a ac3 -output_ts_offset 9000 part.ts")
     (tmp_path / "in.ts").write_bytes(2 * (tmp_path / "part.ts").read_bytes())
     undistort(plumbline, "in.ts", "out.mp4")
-    assert np.diff(frame_times("out.mp4")) == pytest.approx([0.04] * 49)
+    times = frame_times("out.mp4")
+    assert times[0] < 0.04 and np.diff(times) == pytest.approx([0.04] * 49)
     assert float(stream("out.mp4", "audio")["duration"]) == pytest.approx(2, abs=0.06)
 
 
@@ -218,6 +259,8 @@ def test_interlaced_video_is_warped_field_by_field(plumbline, order):
         undistort(plumbline, "in.y4m", output, lens="barrel.json")
         frame = probe(output, "-show_frames")["frames"][0]
         assert (frame["interlaced_frame"], frame["top_field_first"]) == (1, order == "tff")
+    blue = decoded("out.mxf", "yuv422p")[WIDTH * HEIGHT:][:WIDTH * HEIGHT // 2].reshape(HEIGHT, -1)
+    assert blue[:, 0] == pytest.approx([90, 160] * (HEIGHT // 2), abs=2)
 
 
 @pytest.mark.parametrize("siting, x, y", [("left", 0, .5), ("center", .5, .5), ("topleft", 0, 0)])
@@ -276,6 +319,8 @@ def test_bare_stream_takes_the_timing_that_is_given(plumbline, tmp_path, name):
     times.write_text(times.read_text() + "200\n")
     assert "6 times for 5 frames" in plumbline.fails(
         "undistort", name, "-p", "ideal.json", "-o", "x.mp4", "--timestamps", times)
+    refusal = undistort(plumbline, name, "f.#.png", "--timestamps", times, status=1)
+    assert "6 times for 5 frames" in refusal.stderr
 
 
 def test_video_to_sequence_and_back(plumbline):
@@ -310,6 +355,35 @@ def test_truncated_video_is_refused_and_the_old_output_stays(plumbline, tmp_path
     (tmp_path / "out.mp4").write_text("earlier")
     assert name in plumbline.fails("undistort", name, "-p", "ideal.json", "-o", "out.mp4")
     assert (tmp_path / "out.mp4").read_text() == "earlier"
+
+
+@pytest.mark.parametrize("interruption", [signal.SIGINT, signal.SIGTERM])
+def test_interrupted_job_leaves_no_file(plumbline, tmp_path, interruption):
+    frame = b"FRAME\n" + bytes(WIDTH * HEIGHT)
+    before = set(tmp_path.iterdir())
+    with subprocess.Popen([plumbline.path, "undistort", "-", "-p", "ideal.json", "-o", "out.mp4"],
+                          stdin=subprocess.PIPE,
+                          preexec_fn=lambda: signal.signal(interruption, signal.SIG_DFL)) as job:
+        job.stdin.write(b"YUV4MPEG2 W%d H%d F25:1 Cmono\n" % (WIDTH, HEIGHT))
+        while set(tmp_path.iterdir()) == before:
+            job.stdin.write(frame)
+            time.sleep(0.005)
+        job.stdin.flush()
+        job.send_signal(interruption)
+        assert job.wait(timeout=60) == -interruption
+    assert set(tmp_path.iterdir()) == before
+
+
+def test_several_inputs_go_into_one_folder(plumbline, tmp_path):
+    ffmpeg(f"{pattern(3)} a.mp4 b.mkv -frames:v 1 c.png -frames:v 1 -vf hflip d.png")
+    summary = plumbline("undistort", "a.mp4", "c.png", "-p", "ideal.json", "b.mkv", "d.png",
+                        "-o", "out", "--json").stdout
+    assert json.loads(summary)["frames"] == 8
+    assert sorted(p.name for p in (tmp_path / "out").iterdir()) == [
+        "a.mp4", "b.mkv", "c.png", "d.png"]
+    plumbline("undistort", "d.png", "c.png", "-p", "ideal.json", "-o", "both.mkv", "--lossless")
+    assert np.array_equal(decoded("both.mkv"), np.ravel(
+        [cv2.imread(name)[..., ::-1] for name in ("d.png", "c.png")]))
 
 
 def test_refusals_name_their_cause(plumbline, tmp_path):
