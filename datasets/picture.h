@@ -43,8 +43,9 @@ enum class Alpha { kNone, kStraight, kPremultiplied };
 // Of grey or RGB pixels, whose second or fourth channel is alpha.
 Alpha AlphaOf(const Plane& plane);
 
-// The same grey or RGB picture in another sample type and kind of alpha; the very same pixels if
-// nothing changes. Floats are clipped to 0..1, and a picture that loses alpha is laid over black.
+// The same grey or RGB picture in another sample type and kind of alpha, and as RGB if asked; the
+// very same pixels if nothing changes. Floats are clipped to 0..1, and a picture that loses alpha
+// is laid over black.
 Picture ConvertPixels(const Picture& picture, SampleType type, Alpha alpha, bool as_rgb = false);
 
 // The brightness of the first plane, which is grey or RGB.
