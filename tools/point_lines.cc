@@ -16,6 +16,8 @@ namespace plumbline {
 namespace {
 
 constexpr size_t kMaxPointLineBytes = 4096;
+constexpr int kMaxHeadings = 100;
+constexpr std::string_view kNotAPoint = "is not a point; give two numbers a line, as in 412.5,96";
 
 std::string_view WithoutPadding(std::string_view text) {
   const auto is_padding = [](char c) { return c == ' ' || c == '\t' || c == '"'; };
@@ -27,7 +29,7 @@ std::string_view WithoutPadding(std::string_view text) {
 }
 
 std::optional<double> ParseCoordinate(std::string_view text) {
-  if (text.starts_with('+')) text.remove_prefix(1);
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   std::string with_point;
   if (text.find(',') != std::string_view::npos) {
     with_point = text;
@@ -48,10 +50,19 @@ size_t FindSeparator(std::string_view line) {
   return line.size();
 }
 
-// Words, with no number in a column of its own: a mistyped point must not pass for a heading.
+bool Mentions(std::string_view text, const char* pattern) {
+  return std::regex_search(text.begin(), text.end(), std::regex(pattern, std::regex::icase));
+}
+
+// Words, with no number in a column of its own: a mistyped or missing point must not pass for a
+// heading, or each later answer would stand one row too high.
 bool IsHeading(std::string_view line) {
-  static const std::regex number_column(R"((^|[,;\t])[ "(\[]*[-+.]*\d)");
-  return !std::regex_search(line.begin(), line.end(), number_column);
+  return !Mentions(line, R"((^|[,;\t])[ "(\[]*([-+.]*\d|(#?n/?a|nan|null|none)\b))");
+}
+
+bool NamesYFirst(std::string_view first, std::string_view second) {
+  return Mentions(first, "(^|[^a-z])(y|v|row)([^a-z]|$)") &&
+         Mentions(second, "(^|[^a-z])(x|u|col|column)([^a-z]|$)");
 }
 
 }  // namespace
@@ -80,10 +91,9 @@ void PointReader::Parse(std::string_view line, std::vector<Pixel>& points) {
     return;
   }
   if (line.find('\0') != std::string_view::npos) Refuse(line, "is not UTF-8 text; save it as that");
-  if (has_seen_point_ || !IsHeading(text)) {
-    Refuse(line, "is not a point; give two numbers a line, as in 412.5,96");
-  }
-  if (Lowercase(std::string(first)) == "y") Refuse(line, "puts y first; give x, then y");
+  if (has_seen_point_ || !IsHeading(text) || ++headings_ > kMaxHeadings) Refuse(line, kNotAPoint);
+  if (NamesYFirst(first, second)) Refuse(line, "puts y first; give x, then y");
+  if (!doubtful_heading_ && Mentions(text, R"(\b\d)")) doubtful_heading_ = line;
 }
 
 bool PointReader::Read(std::vector<Pixel>& points) {
@@ -108,10 +118,15 @@ bool PointReader::Read(std::vector<Pixel>& points) {
     const std::string_view line(&pending_[start], i - start);
     if (line.size() >= kMaxPointLineBytes) Refuse(line, "is too long; give one x,y a line");
     Parse(line, points);
-    line_number_ += c == '\n' ? 1 : 0;
+    line_number_ += c == '\r' || !(after_return_ && line.empty()) ? 1 : 0;
+    after_return_ = c == '\r';
     start = i + 1;
   }
   pending_.erase(0, start);
+  if (at_end && !has_seen_point_ && doubtful_heading_) {
+    throw Error(fmt::format("standard input holds no points: \"{}\" {}",
+                            Printable(doubtful_heading_->substr(0, 60)), kNotAPoint));
+  }
   return !at_end || !points.empty();
 }
 

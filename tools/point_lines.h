@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <iosfwd>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -27,7 +28,10 @@ class PointReader {
   std::istream& input_;
   std::string pending_;
   int64_t line_number_ = 1;
+  bool after_return_ = false;
   bool has_seen_point_ = false;
+  int headings_ = 0;
+  std::optional<std::string> doubtful_heading_;  // With a number: a title, or such as "x=1,y=2".
 };
 
 }  // namespace plumbline
