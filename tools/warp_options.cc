@@ -33,12 +33,14 @@ Profile CameraFor(const LensOptions& options, const Profile& profile, ImageSize 
       "--rescale if the frames were only resized";
   if (!same_shape) {
     remedy = HaveSameShape(size, {own.height, own.width})
-                 ? "the pixels are turned on their side, so turn the profile with "
-                   "`plumbline convert --rotate`"
-                 : "their shapes differ, so calibrate in this mode, or crop the profile with "
-                   "`plumbline convert --crop`";
+                 ? "the pixels are turned on their side, so turn them back, calibrate from "
+                   "pictures turned alike, or turn the profile with `plumbline convert --rotate`"
+                 : "their shapes differ, so run `plumbline calibrate` on footage of this size, or "
+                   "crop the profile with `plumbline convert --crop`";
   }
-  if (options.warp.direction == Direction::kDistort) {
+  if (options.warp.ideal.fov_deg && options.warp.direction == Direction::kDistort) {
+    remedy = "with --fov it may have any shape, so leave out --rescale";
+  } else if (options.warp.direction == Direction::kDistort) {
     remedy +=
         fmt::format("; for ideal pictures of this size, pass --size {} or --fov", SizeText(size));
   }

@@ -111,6 +111,13 @@ def test_refuses_frames_of_another_size(plumbline, tmp_path, command, size, opti
     cv2.imwrite(str(tmp_path / "in.png"), clouds(*size))
     cause = plumbline.fails(command, "in.png", "-p", "lens.json", "-o", "out.png", *options)
     assert f"{size[0]}x{size[1]}" in cause and "640x480" in cause and remedy in cause
+    assert "calibrate" in cause
+
+
+def test_does_not_advise_an_option_that_was_given(plumbline, tmp_path):
+    cv2.imwrite(str(tmp_path / "in.png"), clouds(640, 360))
+    assert "leave out --rescale" in plumbline.fails("distort", "in.png", "-p", "lens.json", "-o",
+                                                    "out.png", "--fov", 80, "--rescale")
 
 
 def test_rescales_about_the_pixels_edges(plumbline):
