@@ -41,7 +41,8 @@ class GlWarp {
   const IdealCamera& ideal_camera() const;
 
   // Two different GL_TEXTURE_2D names, of normalised or float formats; level 0 is used. Queues the
-  // work and returns. Throws Error if a size is wrong, or the output cannot be drawn to.
+  // work and returns. Throws Error for any other texture, a wrong size, or an output that cannot
+  // be drawn to.
   void Apply(unsigned source_texture, unsigned output_texture, const TextureFormat& format = {});
 
  private:

@@ -124,6 +124,24 @@ TEST_F(GlTest, WorksInAnyStateAndLeavesItAsItWas) {
   });
 }
 
+TEST_F(GlTest, RefusesTexturesThatItWouldMisread) {
+  context->Run([&](const Gl& gl) {
+    GlWarp warp(TestCamera("mild", kFrame), {}, kFind);
+    const GlTexture rectangle(gl);
+    gl.BindTexture(GL_TEXTURE_RECTANGLE, rectangle.name());
+    const GlTexture integers = Upload(gl, Waves());
+    gl.TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8UI, kFrame.width, kFrame.height, 0, GL_RGBA_INTEGER,
+                  GL_UNSIGNED_BYTE, nullptr);
+    const GlTexture from_level_one = Upload(gl, Waves());
+    gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_BASE_LEVEL, 1);
+    const GlTexture to = Upload(gl, Waves());
+    for (const GLuint from : {0U, rectangle.name(), integers.name(), from_level_one.name()}) {
+      EXPECT_THROW(warp.Apply(from, to.name()), Error) << from;
+      EXPECT_EQ(gl.GetError(), GL_NO_ERROR);
+    }
+  });
+}
+
 TEST_F(GlTest, NeedsACurrentContext) {
   EXPECT_THROW(GlWarp(TestCamera("mild", kFrame), {}, kFind), Error);
 }

@@ -7,13 +7,42 @@
 namespace plumbline {
 namespace {
 
+// These two ask about the bound texture.
+GLint TextureParameter(const Gl& gl, GLenum name) {
+  GLint value = 0;
+  gl.GetTexParameteriv(GL_TEXTURE_2D, name, &value);
+  return value;
+}
+
+GLint FirstLevelParameter(const Gl& gl, GLenum name) {
+  GLint value = 0;
+  gl.GetTexLevelParameteriv(GL_TEXTURE_2D, 0, name, &value);
+  return value;
+}
+
+// Refuses the textures for which OpenGL would quietly read something else.
+void BindChecked(const Gl& gl, GLuint texture) {
+  if (gl.IsTexture(texture) == GL_TRUE) gl.BindTexture(GL_TEXTURE_2D, texture);
+  if (texture == 0 || static_cast<GLuint>(GetInteger(gl, GL_TEXTURE_BINDING_2D)) != texture) {
+    gl.GetError();  // From binding another kind of texture.
+    throw Error("a warp needs two GL_TEXTURE_2D names");
+  }
+  const GLint type = FirstLevelParameter(gl, GL_TEXTURE_RED_TYPE);
+  if (type == GL_INT || type == GL_UNSIGNED_INT) {
+    throw Error("a warp cannot filter an integer texture; use a format like GL_RGBA8 or GL_R16");
+  }
+  if (TextureParameter(gl, GL_TEXTURE_BASE_LEVEL) != 0) {
+    throw Error("a warp uses level 0, so set its textures' GL_TEXTURE_BASE_LEVEL to 0");
+  }
+}
+
 PassTexture Describe(const Gl& gl, GLuint texture, const TextureFormat& format) {
-  if (gl.IsTexture(texture) == GL_FALSE) throw Error("a warp needs two GL_TEXTURE_2D names");
-  gl.BindTexture(GL_TEXTURE_2D, texture);
-  PassTexture found{.name = texture, .grid = format.grid};
-  gl.GetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_WIDTH, &found.size.width);
-  gl.GetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_HEIGHT, &found.size.height);
-  gl.GetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_INTERNAL_FORMAT, &found.format);
+  BindChecked(gl, texture);
+  PassTexture found{
+      texture,
+      FirstLevelParameter(gl, GL_TEXTURE_INTERNAL_FORMAT),
+      {FirstLevelParameter(gl, GL_TEXTURE_WIDTH), FirstLevelParameter(gl, GL_TEXTURE_HEIGHT)},
+      format.grid};
   if (format.bottom_up) {
     found.grid.origin_y_px += found.grid.step_y * (found.size.height - 1.0);
     found.grid.step_y = -found.grid.step_y;
@@ -23,14 +52,9 @@ PassTexture Describe(const Gl& gl, GLuint texture, const TextureFormat& format) 
 
 // An image unit ignores a texture that lacks the mipmaps its own filter asks for.
 bool IsSurelyComplete(const Gl& gl) {
-  const auto get = [&](GLenum name) {
-    GLint value = 0;
-    gl.GetTexParameteriv(GL_TEXTURE_2D, name, &value);
-    return value;
-  };
-  const GLint filter = get(GL_TEXTURE_MIN_FILTER);
-  return gl.VERSION_4_3 != 0 && get(GL_TEXTURE_BASE_LEVEL) == 0 &&
-         (filter == GL_NEAREST || filter == GL_LINEAR || get(GL_TEXTURE_IMMUTABLE_FORMAT) != 0);
+  const GLint filter = TextureParameter(gl, GL_TEXTURE_MIN_FILTER);
+  return gl.VERSION_4_3 != 0 && (filter == GL_NEAREST || filter == GL_LINEAR ||
+                                 TextureParameter(gl, GL_TEXTURE_IMMUTABLE_FORMAT) != 0);
 }
 
 }  // namespace
