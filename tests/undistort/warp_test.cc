@@ -89,7 +89,8 @@ class FencedMemory {
 TEST_P(EveryBackEnd, StaysInsideItsBuffers) {
   const FencedMemory from;
   const FencedMemory to;
-  for (const ImageSize size : {ImageSize{1, 1}, {3, 2}, {5, 9}, {16, 8}, {17, 11}, {149, 70}}) {
+  for (const ImageSize size :
+       {ImageSize{1, 1}, {3, 2}, {5, 9}, {16, 8}, {17, 11}, {32, 8}, {149, 70}}) {
     // Its corners are seen, and nothing shrinks.
     const Profile profile{
         size, Lens({900, 900, size.width / 2.0, size.height / 2.0}, BrownConrady{{0.2}})};

@@ -34,8 +34,16 @@ class DirectBatch {
  public:
   static HWY_NOINLINE void Warp(const TileJob& tile_job) {
     DirectBatch batch(tile_job);
-    const int row = batch.WarpByWindows();
-    if (row < tile_job.end_row) batch.WarpFrom<Lanes>(row);
+    // The quickest reader first. Each goes on from where the one before could not reach.
+#if HWY_TARGET <= HWY_AVX3_DL
+    if constexpr (kPixelBytes == 1) batch.Attempt<WideWindowReader<kTaps>>();
+#endif
+#if PLUMBLINE_HAS_BLOCKS
+    if constexpr (kPixelBytes <= 2 || (kPixelBytes == 4 && kTaps == 2 && kLanes >= 8)) {
+      batch.Attempt<WindowReader<Sample, kChannels, kTaps>>();
+    }
+#endif
+    batch.Attempt<Lanes>();
   }
 
  private:
@@ -65,17 +73,16 @@ class DirectBatch {
                  std::min(footprint.x, footprint.y) >= kTaps / 2 - 1 &&
                  footprint.right() + kTaps / 2 <= source.size.width &&
                  footprint.bottom() + kTaps / 2 <= source.size.height;
+    for (int row = tile_job.first_row; row < tile_job.end_row; ++row) {
+      patches_[row - tile_job.first_row].Set(tile_job.tile, row, kFixedBias);
+    }
   }
 
-  // Returns the first row that it has not done.
-  HWY_INLINE int WarpByWindows() {
-#if PLUMBLINE_HAS_BLOCKS
-    if constexpr (kPixelBytes <= 2 || (kPixelBytes == 4 && kTaps == 2 && kLanes >= 8)) {
-      using Windows = WindowReader<Sample, kChannels, kTaps>;
-      if (Windows::Suits(tile_job_.job.source)) return WarpFrom<Windows>(tile_job_.first_row);
+  template <class Reader>
+  HWY_INLINE void Attempt() {
+    if (next_row_ < tile_job_.end_row && Reader::Suits(tile_job_)) {
+      next_row_ = WarpFrom<Reader>(next_row_);
     }
-#endif
-    return tile_job_.first_row;
   }
 
   // Returns the first row that it has not done: the end, unless the Reader does not reach.
@@ -87,9 +94,6 @@ class DirectBatch {
     constexpr unsigned kPerLine = std::max<unsigned>(1, kCacheLineBytes / (kLanes * kPixelBytes));
     const std::ptrdiff_t source_ahead = kRowsAhead * tile_job_.job.source.row_bytes;
     const std::ptrdiff_t output_ahead = kRowsAhead * tile_job_.job.output.row_bytes;
-    for (int row = first_row; row < tile_job_.end_row; ++row) {
-      patches_[row - tile_job_.first_row].Set(tile_job_.tile, row, kFixedBias);
-    }
     for (int row = first_row; row < tile_job_.end_row; row += kRows) {
       const int end_row = std::min(row + kRows, tile_job_.end_row);
       cut_count_ = 0;
@@ -187,6 +191,7 @@ class DirectBatch {
   std::array<std::byte*, kCapacity> destinations_;
   std::array<Cut, kCapacity> cuts_;
   const TileJob& tile_job_;
+  int next_row_ = tile_job_.first_row;
   int cut_count_ = 0;
   float left_, right_, top_, bottom_;  // The biased positions whose taps are all in the picture.
   bool at_memory_end_;

@@ -37,10 +37,12 @@ class LaneReader {
   using Taps = Run<Sample, kChannels, kTaps>;
   static constexpr int kPixelBytes = kChannels * sizeof(Sample);
 
+  static constexpr bool Suits(const TileJob& /*tile_job*/) { return true; }
+
   HWY_INLINE explicit LaneReader(const TileJob& tile_job)
       : row_bytes_(tile_job.job.source.row_bytes) {
     const Rect& footprint = tile_job.tile.footprint;
-    for (int i = 0; i <= kTaps; ++i) {
+    for (int i = 0; i < std::ssize(rows_); ++i) {
       rows_[i] = Opaque(tile_job.job.source.Row<std::byte>(footprint.y + i) +
                         std::ptrdiff_t{footprint.x} * kPixelBytes);
     }
@@ -68,28 +70,34 @@ class LaneReader {
   }
 
  private:
-  std::array<const std::byte*, kTaps + 1> rows_;
+  std::array<const std::byte*, kTaps + 2> rows_;  // With a window's spare rows.
   std::ptrdiff_t row_bytes_;
 };
 
 #if PLUMBLINE_HAS_BLOCKS
-// A warp is smooth, so neighbouring pixels mostly find all their taps in a narrow window one row
-// taller than the filter, and can share its loads. Four pixels of one or two bytes share 16 bytes;
-// half a vector of four-byte pixels shares a whole vector.
-template <class Sample, int kChannels, int kTaps>
-class WindowReader {
+constexpr int FirstByteOfLane(int i) { return i / 4 * 4; }
+
+// A warp is smooth, so kSharers neighbouring pixels mostly find all their taps in one window,
+// kWidth pixels wide and kSpareRows taller than the filter, and can share its loads.
+template <class Sample, int kChannels, int kTaps, int kSharers, int kWidth, int kSpareRows>
+class WindowFinder {
  public:
-  using Taps = Run<Sample, kChannels, kTaps>;
   static constexpr int kPixelBytes = kChannels * sizeof(Sample);
 
-  static bool Suits(ConstImageView source) { return std::abs(source.row_bytes) < (1 << 15); }
+  static bool Suits(const TileJob& tile_job) {
+    const ConstImageView& source = tile_job.job.source;
+    const Tile& tile = tile_job.tile;
+    const float rows_per_column = std::abs(tile.patch[0][5]) * 2 / tile.area.width;
+    return std::abs(source.row_bytes) < (1 << 15) && source.size.width >= kWidth &&
+           rows_per_column * (kSharers - 1) < kSpareRows;
+  }
 
-  HWY_INLINE explicit WindowReader(const TileJob& tile_job) : lanes_(tile_job) {
+  HWY_INLINE explicit WindowFinder(const TileJob& tile_job) : lanes_(tile_job) {
     const ConstImageView& source = tile_job.job.source;
     const Rect& footprint = tile_job.tile.footprint;
     steps_ = Halves(kPixelBytes, static_cast<int>(source.row_bytes));
-    last_ = Halves(std::min(source.size.width - footprint.x, 1024) - kWindowPixels,
-                   std::min(source.size.height - footprint.y, 1024) - kTaps - 1);
+    last_ = Halves(std::min(source.size.width - footprint.x, 1024) - kWidth,
+                   std::min(source.size.height - footprint.y, 1024) - kTaps - kSpareRows);
   }
 
   HWY_INLINE void Locate(Ints x, Ints y, Located& at) {
@@ -97,19 +105,50 @@ class WindowReader {
     const Shorts place = hn::OddEven(AsShorts(hn::ShiftLeft<16 - kFractionBits>(y)),
                                      AsShorts(hn::ShiftRight<kFractionBits>(x))) -
                          Halves(kZero, kZero);
-    Shorts first = hn::Min(place, AsShorts(hn::Shuffle2301(AsInts(place))));
-    first = hn::Min(hn::Min(first, last_), AsShorts(hn::Shuffle1032(AsInts(first))));
-    if constexpr (kSharers == 8) first = hn::Min(first, hn::SwapAdjacentBlocks(first));
-    farthest_ = hn::Max(farthest_, place - first);
+    const Shorts first = hn::Min(Corner(place), last_);
+    farthest_ = hn::Max(farthest_, hn::BitCast(kU16, place - first));
     at.within = AsInts(place - first);
     hn::Store(MultiplyPairs(AsInts(first), AsInts(steps_)), kI32, at.offsets.data());
   }
   // Whether every lane so far has its taps in its window.
   HWY_INLINE bool ReachedAll() const {
-    return hn::AllFalse(kI16, farthest_ > Halves(kWindowPixels - kTaps, 1));
+    return hn::AllFalse(kU16, farthest_ > hn::BitCast(kU16, Halves(kWidth - kTaps, kSpareRows)));
   }
 
   HWY_INLINE const std::byte* Row(int tap) const { return lanes_.Row(tap); }
+
+ private:
+  static HWY_INLINE Shorts Corner(Shorts place) {
+    if constexpr (kSharers == 16) {  // Nearly always at one end, and ReachedAll sees when not.
+      const auto lane = [&](int i) PLUMBLINE_INLINE {
+        return AsShorts(
+            hn::TableLookupLanes(AsInts(place), hn::IndicesFromVec(kI32, hn::Set(kI32, i))));
+      };
+      return hn::Min(lane(0), lane(kSharers - 1));
+    } else {
+      Shorts least = hn::Min(place, AsShorts(hn::Shuffle2301(AsInts(place))));
+      least = hn::Min(least, AsShorts(hn::Shuffle1032(AsInts(least))));
+      if constexpr (kSharers == 8) least = hn::Min(least, hn::SwapAdjacentBlocks(least));
+      return least;
+    }
+  }
+
+  LaneReader<Sample, kChannels, kTaps> lanes_;
+  Shorts steps_;
+  Shorts last_;  // The window that ends at the picture's last column and row.
+  hn::Vec<decltype(kU16)> farthest_ = hn::Zero(kU16);
+};
+
+// Four pixels of one or two bytes share 16 bytes; half a vector of four-byte pixels shares a whole
+// vector.
+template <class Sample, int kChannels, int kTaps, int kPixelBytes = kChannels * sizeof(Sample),
+          int kSharers = kPixelBytes == 4 ? kLanes / 2 : 4>
+class WindowReader : public WindowFinder<Sample, kChannels, kTaps, kSharers,
+                                         kPixelBytes == 4 ? kLanes : 16 / kPixelBytes, 1> {
+ public:
+  using Taps = Run<Sample, kChannels, kTaps>;
+  HWY_INLINE explicit WindowReader(const TileJob& tile_job)
+      : WindowReader::WindowFinder(tile_job) {}
 
   template <class Use>
   HWY_INLINE void Read(const Located& at, const Use& use) const {
@@ -126,13 +165,9 @@ class WindowReader {
   }
 
  private:
-  static constexpr int kSharers = kPixelBytes == 4 ? kLanes / 2 : 4;
-  static constexpr int kWindowPixels = kPixelBytes == 4 ? kLanes : 16 / kPixelBytes;
-  static constexpr int FirstByteOfLane(int i) { return i / 4 * 4; }
-
   HWY_INLINE Taps ReadRow(const Located& at, int row) const {
     const auto window = [&](size_t i)
-                            PLUMBLINE_INLINE { return Row(row) + at.offsets[kSharers * i]; };
+                            PLUMBLINE_INLINE { return this->Row(row) + at.offsets[kSharers * i]; };
     Taps run;
     Unroll<Taps::kWords>([&](auto word) PLUMBLINE_INLINE {
       if constexpr (kPixelBytes == 4) {
@@ -150,11 +185,53 @@ class WindowReader {
     });
     return run;
   }
+};
+#endif
 
-  LaneReader<Sample, kChannels, kTaps> lanes_;
-  Shorts steps_;
-  Shorts last_;  // The window that ends at the picture's last column and row.
-  Shorts farthest_ = hn::Zero(kI16);
+#if HWY_TARGET <= HWY_AVX3_DL
+// With VBMI, one instruction picks any bytes of two vectors. Those hold four rows of a window that
+// a whole vector of one-byte pixels shares.
+template <int kTaps>
+class WideWindowReader : public WindowFinder<uint8_t, 1, kTaps, kLanes, 32, 2> {
+ public:
+  HWY_INLINE explicit WideWindowReader(const TileJob& tile_job)
+      : WideWindowReader::WindowFinder(tile_job) {}
+
+  template <class Use>
+  HWY_INLINE void Read(const Located& at, const Use& use) const {
+    const auto two_rows = [&](int row) PLUMBLINE_INLINE {
+      const auto load = [&](int i) PLUMBLINE_INLINE {
+        return hn::LoadU(hn::FixedTag<uint8_t, kRowBytes>(),
+                         reinterpret_cast<const uint8_t*>(this->Row(i) + at.offsets[0]));
+      };
+      return hn::BitCast(kI32, hn::Combine(kU8, load(row + 1), load(row)));
+    };
+    const Ints first =
+        ShuffleBytes<FirstByteOfLane>(MultiplyPairs(at.within, AsInts(Halves(1, kRowBytes))));
+    Ints upper = two_rows(0);
+    Unroll<kTaps / 2>([&](auto pair) PLUMBLINE_INLINE {
+      const Ints lower = two_rows(2 * pair + 2);
+      use(std::integral_constant<int, 2 * pair>(), Taps<0>{upper, lower, first});
+      use(std::integral_constant<int, 2 * pair + 1>(), Taps<1>{upper, lower, first});
+      upper = lower;
+    });
+  }
+
+ private:
+  static constexpr int kRowBytes = 32;
+
+  template <int kRow>
+  struct Taps {
+    // As Run::Pair. Highway 1.0 has no name for the instruction.
+    template <int kTap, int kChannel>
+    HWY_INLINE Ints Pair() const {
+      constexpr int kByte = kRow * kRowBytes + kTap;
+      constexpr uint64_t kEvenBytes = 0x5555'5555'5555'5555;
+      const Ints indices = first + AsInts(Halves(kByte, kByte + 1));
+      return {_mm512_maskz_permutex2var_epi8(kEvenBytes, upper.raw, indices.raw, lower.raw)};
+    }
+    Ints upper, lower, first;
+  };
 };
 #endif
 

@@ -16,6 +16,9 @@ template <class Narrow>
 HWY_INLINE void StoreLow(Ints words, std::byte* to) {
   if constexpr (sizeof(Narrow) == 4) {
     hn::StoreU(words, kI32, reinterpret_cast<int32_t*>(to));
+  } else if constexpr (sizeof(Narrow) == 1) {  // With VBMI, Highway 1.0.3's TruncateTo is wrong.
+    hn::StoreU(hn::U8FromU32(hn::BitCast(kU32, words)), hn::Rebind<uint8_t, decltype(kI32)>(),
+               reinterpret_cast<uint8_t*>(to));
   } else {
     const hn::Rebind<Narrow, decltype(kI32)> d;
     hn::StoreU(hn::TruncateTo(d, hn::BitCast(kU32, words)), d, reinterpret_cast<Narrow*>(to));

@@ -76,6 +76,7 @@ HWY_INLINE T ReadUnaligned(const std::byte* from) {
 #if PLUMBLINE_HAS_BLOCKS
 constexpr hn::Repartition<uint8_t, decltype(kI32)> kU8;
 constexpr hn::Repartition<int16_t, decltype(kI32)> kI16;
+constexpr hn::Repartition<uint16_t, decltype(kI32)> kU16;
 constexpr hn::Repartition<uint64_t, decltype(kI32)> kU64;
 
 using Shorts = hn::Vec<decltype(kI16)>;

@@ -29,20 +29,19 @@ HWY_INLINE void WeighBytes(const Reader& reader, const Located& at, std::byte* t
 // With a whole pixel in each word, its even and its odd bytes are weighed in 16 bits each.
 template <int kChannels, class Reader>
 HWY_INLINE void WeighColourBytes(const Reader& reader, const Located& at, std::byte* to) {
-  const hn::RebindToUnsigned<decltype(kI16)> u16;
   const auto fraction = [&](Ints fixed) PLUMBLINE_INLINE {
-    return hn::ShiftLeft<16 - kFractionBits>(hn::BitCast(u16, ShuffleBytes<LowHalfTwice>(fixed)));
+    return hn::ShiftLeft<16 - kFractionBits>(hn::BitCast(kU16, ShuffleBytes<LowHalfTwice>(fixed)));
   };
   const auto x = fraction(at.x);
   const auto y = fraction(at.y);
   const auto both = hn::MulHigh(x, y);
   const std::array weights = {hn::SaturatedSub(hn::Not(x), y - both), x - both, y - both, both};
-  const auto high_bytes = hn::Set(u16, 0xFF00);
-  auto even = hn::Set(u16, 128 + 2);  // A half, and what four products lose by rounding down.
+  const auto high_bytes = hn::Set(kU16, 0xFF00);
+  auto even = hn::Set(kU16, 128 + 2);  // A half, and what four products lose by rounding down.
   auto odd = even;
   reader.Read(at, [&](auto row, const auto& run) PLUMBLINE_INLINE {
     Unroll<2>([&](auto tap) PLUMBLINE_INLINE {
-      const auto pixels = hn::BitCast(u16, run.words[tap]);
+      const auto pixels = hn::BitCast(kU16, run.words[tap]);
       even += hn::MulHigh(hn::ShiftLeft<8>(pixels), weights[2 * row + tap]);
       odd += hn::MulHigh(hn::And(pixels, high_bytes), weights[2 * row + tap]);
     });
