@@ -9,6 +9,7 @@ plumbline_library(calib
   detect/anchor.cc
   detect/board_size.cc
   detect/charuco_layout.cc
+  detect/choose_grids.cc
   detect/edge_curve.cc
   detect/find_grids.cc
   detect/grid.cc
@@ -31,10 +32,12 @@ plumbline_library(calib
   solve/cadence.cc
   solve/choose.cc
   solve/covariance.cc
+  solve/cross_check.cc
   solve/describe.cc
   solve/evidence.cc
   solve/first_guess.cc
   solve/fit.cc
+  solve/folds.cc
   solve/freedoms.cc
   solve/parameters.cc
   solve/problem.cc

@@ -5,13 +5,15 @@
 #include <numbers>
 
 #include <fmt/core.h>
+#include <glog/logging.h>
 
 #include "plumbline/calib/solve/adjust.h"
 #include "plumbline/calib/solve/board_details.h"
 #include "plumbline/calib/solve/build_scene.h"
-#include "plumbline/calib/solve/choose.h"
+#include "plumbline/calib/solve/cross_check.h"
 #include "plumbline/calib/solve/describe.h"
 #include "plumbline/calib/solve/first_guess.h"
+#include "plumbline/calib/solve/freedoms.h"
 #include "plumbline/calib/solve/stabiliser.h"
 #include "plumbline/calib/solve/unfold.h"
 #include "plumbline/camera/error.h"
@@ -58,7 +60,7 @@ void MatchFieldOfView(Fit& fit, double fov_deg) {
 }
 
 bool RefitWithCornerOffsets(Fit& fit) {
-  if (fit.scene.shots.size() < 6 || !FitCornerOffsets(fit.scene)) return false;
+  if (fit.scene.distinct_shots < 6 || !FitCornerOffsets(fit.scene)) return false;
   Settle(fit.scene, fit.free, 10 * solve::kFineTolerance);
   RefreshEvidence(fit, fit.evidence.columns);
   return true;
@@ -74,19 +76,9 @@ void HoldIdleAxes(Fit& fit, const solve::ReadoutJudgement& readout) {
   fit.free = solve::Without(fit.free, idle);
 }
 
-}  // namespace
-
-bool IsCoefficientName(std::string_view name) {
-  return std::ranges::any_of(AllModels(), [&](const Distortion& model) {
-    return std::ranges::count(CoefficientNames(model), name) > 0;
-  });
-}
-
-Calibration Calibrate(const Observations& seen, const CalibrateOptions& options) {
-  CheckOptions(seen, options);
-  const solve::ScreenedViews screened = solve::ScreenViews(seen);
-  solve::Scene scene =
-      FullScene(solve::GuessCamera(seen.image_size, screened.views, options), screened.views);
+Calibration FitAndDescribe(ImageSize size, const solve::ScreenedViews& screened,
+                           const CalibrateOptions& options) {
+  solve::Scene scene = FullScene(solve::GuessCamera(size, screened.views, options), screened.views);
   const ParameterSet readouts = MovesEnoughForReadout(scene) ? solve::kReadouts : ParameterSet{};
 
   Fit fit = FitSimplestModel(std::move(scene), options, readouts);
@@ -109,5 +101,28 @@ Calibration Calibrate(const Observations& seen, const CalibrateOptions& options)
   }
   return Describe(fit, screened, readout, options);
 }
+
+}  // namespace
+
+bool IsCoefficientName(std::string_view name) {
+  return std::ranges::any_of(AllModels(), [&](const Distortion& model) {
+    return std::ranges::count(CoefficientNames(model), name) > 0;
+  });
+}
+
+Calibration Calibrate(const Observations& seen, const CalibrateOptions& options) {
+  CheckOptions(seen, options);
+  const solve::ScreenedViews screened = solve::ScreenViews(seen);
+  Calibration result = FitAndDescribe(seen.image_size, screened, options);
+  if ((options.known_lens || options.focal_px || options.horizontal_fov_deg) &&
+      result.views.size() >= 3) {
+    const CalibrateOptions unconstrained{options.model, options.fixed};
+    solve::CrossCheck(result.profile,
+                      FitAndDescribe(seen.image_size, screened, unconstrained).profile);
+  }
+  return result;
+}
+
+void SilenceSolverLog() { FLAGS_minloglevel = google::GLOG_FATAL; }
 
 }  // namespace plumbline

@@ -74,4 +74,7 @@ bool IsCoefficientName(std::string_view name);
 // calibration gets the verdict "unusable", or an Error if nothing can be fitted at all.
 Calibration Calibrate(const Observations& seen, const CalibrateOptions& options = {});
 
+// Ceres writes to standard error when a fit fails, through glog's process-wide settings.
+void SilenceSolverLog();
+
 }  // namespace plumbline

@@ -29,6 +29,7 @@ struct Board {
   BoardKind kind = BoardKind::kCheckerboard;
   BoardSize size;
   std::optional<double> square_m;
+  bool size_is_lower_bound = false;  // The footage never showed where it ends.
   // Of a ChArUco board.
   std::string dictionary;
   bool legacy_layout = false;  // As OpenCV printed an even number of rows before 4.6.

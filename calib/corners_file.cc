@@ -28,6 +28,7 @@ bool OptionalFlag(const JsonField& parent, std::string_view key, bool otherwise)
 
 Board ReadBoard(const JsonField& field) {
   Board board{.size = {field["columns"].Integer(1, 10'000), field["rows"].Integer(1, 10'000)},
+              .size_is_lower_bound = OptionalFlag(field, "size_is_lower_bound", false),
               .dictionary = OptionalText(field, "dictionary"),
               .legacy_layout = OptionalFlag(field, "legacy_layout", false),
               .mirrored = OptionalFlag(field, "mirrored", false)};
@@ -80,6 +81,7 @@ Json BoardJson(const Board& board) {
                {"columns", board.size.columns},
                {"rows", board.size.rows},
                {"square_m", board.square_m ? Json(*board.square_m) : Json()}};
+  if (board.size_is_lower_bound) json["size_is_lower_bound"] = true;
   if (board.kind == BoardKind::kCharuco) {
     json["dictionary"] = board.dictionary;
     json["legacy_layout"] = board.legacy_layout;

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cmath>
+#include <limits>
 #include <numbers>
 #include <optional>
 #include <string_view>
@@ -31,6 +32,7 @@ struct Fisheye {
       if (!(z > 0.0)) return std::nullopt;
       return Point<T>{x / z, y / z};
     }
+    if (!(r2 < std::numeric_limits<double>::max())) return std::nullopt;
     const T r = sqrt(r2);
     const T gain = atan2(r, z) / r;
     return Point<T>{x * gain, y * gain};

@@ -49,8 +49,9 @@ std::string Summarise(const Observations& seen, const BoardInput& input) {
     if (!view.corners.empty()) with_board.insert(view.index);
     corners += view.corners.size();
   }
-  std::string text = SummaryRow("Board", fmt::format("{}x{} inner corners ({})", board.size.columns,
-                                                     board.size.rows, kind)) +
+  std::string text = SummaryRow("Board", fmt::format("{}{}x{} inner corners ({})",
+                                                     board.size_is_lower_bound ? "at least " : "",
+                                                     board.size.columns, board.size.rows, kind)) +
                      SummaryRow("Seen in", fmt::format("{} of {} frames, {} corners",
                                                        with_board.size(), frames.size(), corners));
   for (const std::string& line : seen.left_out) text += SummaryRow("Left out", Printable(line));

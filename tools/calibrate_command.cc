@@ -102,6 +102,7 @@ void PrintSummary(const CalibrateCommand& command, Observations seen, const Cali
 }
 
 void RunCalibrate(const CalibrateCommand& command) {
+  SilenceSolverLog();
   CalibrateOptions options = command.options;
   for (const std::string& name : options.fixed) {
     if (!IsCoefficientName(name)) {

@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "plumbline/datasets/exif_turns.h"
+
 namespace plumbline {
 namespace {
 
@@ -41,23 +43,15 @@ Surface GreySurface(const Image& image, int skip) {
 
 // From a frame's coordinates, counted from its corner, to the upright and scaled picture's.
 cairo_matrix_t Upright(const Luma& luma, int max_side) {
-  constexpr std::array<std::array<double, 4>, 8> kByExifOrientation = {{{1, 0, 0, 1},
-                                                                        {-1, 0, 0, 1},
-                                                                        {-1, 0, 0, -1},
-                                                                        {1, 0, 0, -1},
-                                                                        {0, 1, 1, 0},
-                                                                        {0, 1, -1, 0},
-                                                                        {0, -1, -1, 0},
-                                                                        {0, -1, 1, 0}}};
-  const auto [xx, yx, xy, yy] = kByExifOrientation[std::clamp(luma.exif_orientation, 1, 8) - 1];
+  const auto [xx, yx, xy, yy] = kExifTurns[std::clamp(luma.exif_orientation, 1, 8) - 1];
   const auto [width, height] = luma.frame_size;
   const double scale = std::min(1.0, static_cast<double>(max_side) / std::max(width, height));
   return {scale * xx,
           scale * yx,
           scale * xy,
           scale * yy,
-          -scale * std::min(0.0, xx * width + xy * height),
-          -scale * std::min(0.0, yx * width + yy * height)};
+          -scale * std::min(0, xx * width + xy * height),
+          -scale * std::min(0, yx * width + yy * height)};
 }
 
 Surface BlankSurface(const cairo_matrix_t& canvas_from_frame, ImageSize frame) {

@@ -43,15 +43,30 @@ double TypedFocalPx(const NewProfileOptions& options, const Distortion& distorti
   if (options.focal_px) return *options.focal_px;
   if (options.focal_mm) return *options.focal_mm / *options.sensor_width_mm * options.size->width;
   if (!options.fov_deg) throw UsageError("give one of --fov, --focal and --focal-mm");
-  const double half_rad = *options.fov_deg * std::numbers::pi / 360;
-  const auto edge = Lens({}, distortion).Project({std::sin(half_rad), 0, std::cos(half_rad)});
-  if (!edge) {
+  // By bisection, since with an off-centre principal point the two edges lie at different angles.
+  const int width = options.size->width;
+  const double cx = options.cx.value_or((width - 1) / 2.0);
+  const Lens unit({}, distortion);
+  const auto fov_deg = [&](double focal_px) {
+    const auto left = unit.Unproject({(-0.5 - cx) / focal_px, 0});
+    const auto right = unit.Unproject({(width - 0.5 - cx) / focal_px, 0});
+    if (!left || !right) return HUGE_VAL;
+    return (std::atan2(right->x(), right->z()) - std::atan2(left->x(), left->z())) * 180 /
+           std::numbers::pi;
+  };
+  double shortest_px = 1e-3;
+  double longest_px = 1e9;
+  for (int step = 0; step < 64; ++step) {
+    const double middle_px = std::sqrt(shortest_px * longest_px);
+    (fov_deg(middle_px) > *options.fov_deg ? shortest_px : longest_px) = middle_px;
+  }
+  if (!(std::abs(fov_deg(longest_px) - *options.fov_deg) < 1e-6)) {
     throw UsageError(fmt::format(
         "this lens does not reach {:g} degrees; narrow --fov, weaken the distortion or use "
         "--model fisheye",
         *options.fov_deg));
   }
-  return options.size->width / 2.0 / edge->x();
+  return longest_px;
 }
 
 void NewProfile(const NewProfileOptions& options) {

@@ -35,9 +35,20 @@ std::vector<SizeEvidence> GatherEvidence(std::span<const Track> tracks) {
   return evidence;
 }
 
+// Whether tracks have spanned each of these lengths from one margin to the other.
+bool SeenEndToEnd(std::span<const Track> tracks, BoardSize size) {
+  return std::ranges::all_of(std::array{size.columns, size.rows}, [&](int length) {
+    return std::ranges::any_of(tracks, [&](const Track& track) {
+      const auto& [reach, closed] = track.outline;
+      return (closed[0] && closed[2] && reach[0] + reach[2] + 1 == length) ||
+             (closed[1] && closed[3] && reach[1] + reach[3] + 1 == length);
+    });
+  });
+}
+
 }  // namespace
 
-BoardSize InferBoardSize(std::span<const Track> tracks, std::optional<BoardSize> stated) {
+Board InferBoard(std::span<const Track> tracks, std::optional<BoardSize> stated) {
   std::vector<SizeEvidence> evidence = GatherEvidence(tracks);
   // If no view is whole, the board is at least as long as the longest and as wide as the widest.
   BoardSize envelope;
@@ -57,13 +68,22 @@ BoardSize InferBoardSize(std::span<const Track> tracks, std::optional<BoardSize>
   for (const SizeEvidence& seen : evidence) {
     if (support(seen.size) > support(found)) found = seen.size;
   }
-  if (!stated) return found;
+  // Something light in front of the board looks like its margin, so a whole board that is larger
+  // outweighs many that are smaller.
+  const double found_support = support(found);
+  for (const SizeEvidence& seen : evidence) {
+    if (FitsWithin(found, seen.size) && seen.whole_weight > 0.04 * found_support) found = seen.size;
+  }
+  const bool certain = SeenEndToEnd(tracks, found);
+  if (!stated) return {.size = found, .size_is_lower_bound = !certain};
 
   const BoardSize corners{std::max(stated->columns, stated->rows),
                           std::min(stated->columns, stated->rows)};
-  const auto whole = std::ranges::find(evidence, found, &SizeEvidence::size);
-  if (whole != evidence.end() && whole->whole_weight > 0) return found;
-  if (FitsWithin(found, corners)) return corners;
+  if (found == corners ||
+      (FitsWithin(found, corners) && (!certain || SeenEndToEnd(tracks, corners)))) {
+    return {.size = corners};
+  }
+  if (certain) return {.size = found};
   throw Error(
       fmt::format("the pattern has at least {}x{} inner corners, not {}x{}; if it is the "
                   "board, leave out --board",

@@ -86,7 +86,9 @@ std::vector<Grid> GrowAllGrids(const Pyramid& pyramid, std::optional<BoardSize> 
        level >= 0 && WorthSearching(pyramid, level, grids, expected); --level) {
     const std::vector<Saddle> saddles = FindSaddles(pyramid, level);
     int seeds = 0;
-    for (const Saddle& seed : saddles) {
+    // In lengthening strides: the best few hundred may all be of one kind, such as markers' bits.
+    for (size_t i = 0; i < saddles.size(); i += 1 + seeds * seeds / 400) {
+      const Saddle& seed = saddles[i];
       if (taken.Contains(seed.position)) continue;
       if (++seeds > kSeedsPerLevel || grown > kCornersPerPicture) break;
       std::optional<Grid> grid = GrowGrid(pyramid, seed, saddles);

@@ -46,6 +46,7 @@ struct Markers {
   std::string_view dictionary;
   int turns = 0;  // After any mirroring, turns the grid's labels so that markers are upright.
   bool mirrored = false;  // Columns and rows must first be exchanged.
+  float inset = 0;        // The width of the white band around each, in squares.
   std::vector<Marker> found;
 };
 

@@ -10,35 +10,42 @@
 namespace plumbline::detect {
 namespace {
 
-// The step to the nearest saddle along `direction` whose colours are the seed's, exchanged.
-std::optional<Vec2> StepToNeighbour(const Saddle& seed, const Vec2& direction, float longest_px,
+// Whether one edge runs all the way along `step`; it does not if corners lie between its ends.
+bool Joined(const Pyramid& pyramid, const Vec2& from, const Vec2& step, const Vec2& to_dark) {
+  constexpr int kSamples = 8;
+  const float aside_px = std::max(0.06F * step.norm(), 0.7F);
+  const int level = pyramid.LevelFor(0.7F * aside_px);
+  Eigen::Array<float, kSamples, 1> dark = Eigen::Array<float, kSamples, 1>::Zero();
+  Eigen::Array<float, kSamples, 1> light = dark;
+  const Vec2 start = from + 0.22F * step;
+  pyramid.AddLine(level, start + aside_px * to_dark, 0.08F * step, kSamples, dark.data());
+  pyramid.AddLine(level, start - aside_px * to_dark, 0.08F * step, kSamples, light.data());
+  return (light > dark).all();
+}
+
+// The step to the next corner along one of the seed's edges: a saddle whose colours are the seed's,
+// exchanged. The nearest such may be part of a marker, or clutter.
+std::optional<Vec2> StepToNeighbour(const Pyramid& pyramid, const Saddle& seed,
+                                    const Vec2& direction, const Vec2& to_dark,
                                     std::span<const Saddle> saddles) {
-  std::optional<Vec2> nearest;
-  float shortest = longest_px;
+  constexpr size_t kMostTried = 10;
+  std::vector<Vec2> steps;
   for (const Saddle& other : saddles) {
     const Vec2 step = other.position - seed.position;
     const float ahead = step.dot(direction);
     // The rarely true test comes first, which keeps this branch predictable.
-    if (std::abs(Cross(step, direction)) < 0.3F * std::min(ahead, shortest) && ahead > 3 &&
-        ahead < shortest && std::abs(Cross(other.first_edge, seed.second_edge)) < 0.45F &&
+    if (std::abs(Cross(step, direction)) < 0.3F * std::min(ahead, seed.longest_square_px) &&
+        ahead > 3 && ahead < seed.longest_square_px &&
+        std::abs(Cross(other.first_edge, seed.second_edge)) < 0.45F &&
         std::abs(Cross(other.second_edge, seed.first_edge)) < 0.45F) {
-      nearest = step;
-      shortest = ahead;
+      steps.push_back(step);
     }
   }
-  return nearest;
-}
-
-// Whether one edge runs all the way between two saddles; it does not if corners lie between them.
-bool Joined(const Pyramid& pyramid, const Vec2& from, const Vec2& along, const Vec2& to_dark) {
-  constexpr int kSamples = 8;
-  const int level = pyramid.LevelFor(0.08F * std::min(along.norm(), to_dark.norm()));
-  Eigen::Array<float, kSamples, 1> dark = Eigen::Array<float, kSamples, 1>::Zero();
-  Eigen::Array<float, kSamples, 1> light = dark;
-  const Vec2 start = from + 0.22F * along;
-  pyramid.AddLine(level, start + 0.08F * to_dark, 0.08F * along, kSamples, dark.data());
-  pyramid.AddLine(level, start - 0.08F * to_dark, 0.08F * along, kSamples, light.data());
-  return (light > dark).all();
+  std::ranges::sort(steps, {}, [](const Vec2& step) { return step.squaredNorm(); });
+  for (const Vec2& step : std::span(steps).first(std::min(steps.size(), kMostTried))) {
+    if (Joined(pyramid, seed.position, step, to_dark)) return step;
+  }
+  return std::nullopt;
 }
 
 class Grower {
@@ -46,13 +53,10 @@ class Grower {
   explicit Grower(const Pyramid& pyramid) : pyramid_(pyramid) {}
 
   bool Plant(const Vec2& origin, const Axes& axes) {
-    const bool located =
-        std::ranges::all_of(std::to_array<Label>({{0, 0}, {1, 0}, {0, 1}, {1, 1}}), [&](Label at) {
+    return std::ranges::all_of(
+        std::to_array<Label>({{0, 0}, {1, 0}, {0, 1}, {1, 1}}), [&](Label at) {
           return TryToAdd(at, origin + at.column * axes[0] + at.row * axes[1], axes, 0);
         });
-    if (!located) return false;
-    const auto [a, b, c, d] = *grid_.Square({});
-    return Joined(pyramid_, a, b - a, d - a) && Joined(pyramid_, a, d - a, b - a);
   }
 
   // Breadth first. A place that fails is tried again as each further neighbour improves the guess.
@@ -121,10 +125,10 @@ void FindClosedSides(const Pyramid& pyramid, Grid& grid) {
 std::optional<Grid> GrowGrid(const Pyramid& pyramid, const Saddle& seed,
                              std::span<const Saddle> saddles) {
   for (const float sign : {1.0F, -1.0F}) {
-    const auto u = StepToNeighbour(seed, sign * seed.first_edge, seed.longest_square_px, saddles);
-    const auto v =
-        u ? StepToNeighbour(seed, sign * seed.second_edge, seed.longest_square_px, saddles)
-          : std::nullopt;
+    const Vec2 first = sign * seed.first_edge;
+    const Vec2 second = sign * seed.second_edge;
+    const auto u = StepToNeighbour(pyramid, seed, first, second, saddles);
+    const auto v = u ? StepToNeighbour(pyramid, seed, second, first, saddles) : std::nullopt;
     if (!v) continue;
     Grower grower(pyramid);
     if (!grower.Plant(seed.position, {*u, *v})) continue;

@@ -5,22 +5,10 @@
 #include "plumbline/calib/detect/anchor.h"
 #include "plumbline/calib/detect/board_size.h"
 #include "plumbline/calib/detect/charuco_layout.h"
-#include "plumbline/calib/detect/find_grids.h"
+#include "plumbline/calib/detect/choose_grids.h"
 
 namespace plumbline::detect {
 namespace {
-
-std::vector<Sighting> ChooseGrids(std::span<const std::vector<Grid>> grids,
-                                  std::span<const View> views, std::optional<BoardSize> size) {
-  std::vector<Sighting> sightings(views.size());
-  for (size_t i = 0; i < views.size(); ++i) {
-    sightings[i].clip = views[i].clip;
-    if (grids[i].empty()) continue;
-    sightings[i].grid = &*std::ranges::max_element(
-        grids[i], {}, [&](const Grid& grid) { return Likelihood(grid, size); });
-  }
-  return sightings;
-}
 
 // A view whose markers are unreadable takes its numbering from one that it was tracked with.
 void SpreadAnchors(std::span<Sighting> sightings, BoardSize size) {
@@ -59,7 +47,7 @@ Board LabelViews(std::span<const std::vector<Grid>> grids, std::optional<BoardSi
   if (board) {
     SpreadAnchors(sightings, board->size);
   } else {
-    board = Board{.size = InferBoardSize(FollowCorners(sightings), stated)};
+    board = InferBoard(FollowCorners(sightings), stated);
     // Knowing the size can change which pattern in a frame is the board.
     sightings = ChooseGrids(grids, views, board->size);
     AnchorTracks(FollowCorners(sightings), board->size);
@@ -68,9 +56,9 @@ Board LabelViews(std::span<const std::vector<Grid>> grids, std::optional<BoardSi
   for (size_t i = 0; i < views.size(); ++i) {
     const Sighting& sighting = sightings[i];
     View& view = views[i];
-    view.anchored = sighting.anchored;
+    view.anchored = sighting.anchored && !board->size_is_lower_bound;
     if (sighting.grid == nullptr) {
-      if (!grids[i].empty()) view.dropped = "its pattern is larger than the board";
+      if (!grids[i].empty()) view.dropped = "its pattern is not the board";
       continue;
     }
     for (const auto& [label, position] : sighting.grid->corners) {

@@ -35,7 +35,7 @@ Arm MeasureArm(const Pyramid& pyramid, int level, const Vec2& corner, const Vec2
   rise -= std::max(sorted[3], std::min(0.0F, rise.mean()));
 
   // Of two edges, such as a square's and a marker's, the nearer is the likelier.
-  const Slopes nearness = 1 - 0.6F * Slopes::LinSpaced(-1, 1).square();
+  const Slopes nearness = (1 + 4 * Slopes::LinSpaced(-1, 1).square()).inverse();
   int peak = 0;
   (rise * nearness).segment<kAcross - 4>(1).maxCoeff(&peak);
   const float before = rise[peak];

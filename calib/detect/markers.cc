@@ -142,7 +142,9 @@ std::optional<Markers> ReadMarkers(const Pyramid& pyramid, const Grid& grid) {
     }
   }
   // Unreadable markers still narrow the refinement.
-  return likeliest != nullptr ? Identify(*likeliest, best.mirrored, squares, *inset) : Markers{};
+  if (likeliest != nullptr) best = Identify(*likeliest, best.mirrored, squares, *inset);
+  best.inset = *inset;
+  return best;
 }
 
 }  // namespace plumbline::detect

@@ -47,7 +47,7 @@ void FollowNeighbours(const Grid& grid, Label label, int axis, Edge& edge) {
   }
 }
 
-std::array<Edge, 2> EdgesFrom(const Axes& axes, bool beside_markers) {
+std::array<Edge, 2> EdgesFrom(const Axes& axes, float reach_squares) {
   std::array<Edge, 2> edges;
   for (int axis = 0; axis < 2; ++axis) {
     Edge& edge = edges[axis];
@@ -55,8 +55,8 @@ std::array<Edge, 2> EdgesFrom(const Axes& axes, bool beside_markers) {
     edge.tangent = axes[axis] / edge.length_px;
     const float width_px = axes[1 - axis].dot(edge.normal());
     edge.crossing = axes[1 - axis] / width_px;
-    // A marker's black frame is as symmetric as the squares; the code within it is not.
-    edge.max_step_px = std::abs(width_px) * (beside_markers ? 0.17F : 0.42F) / kHalfProfile;
+
+    edge.max_step_px = std::abs(width_px) * reach_squares / kHalfProfile;
     edge.step_px = std::min(edge.max_step_px, std::max(0.6F * edge.max_step_px, kFinestStepPx));
   }
   return edges;
@@ -187,13 +187,15 @@ void CorrectBends(Grid& grid, const EdgesByCorner& edges_at) {
 }  // namespace
 
 void RefineCorners(const Pyramid& pyramid, Grid& grid) {
+  // Markers are kept out of the profiles: they are often drawn a pixel off centre.
+  const float reach_squares = grid.markers ? std::min(0.9F * grid.markers->inset, 0.2F) : 0.42F;
   EdgesByCorner edges_at;
   for (const bool quick : {true, false}) {
     std::map<Label, Vec2> refined;
     for (auto [label, corner] : grid.corners) {
       std::array<Edge, 2>& edges = edges_at[label];
       if (quick) {
-        edges = EdgesFrom(*grid.AxesAt(label), grid.markers.has_value());
+        edges = EdgesFrom(*grid.AxesAt(label), reach_squares);
       } else {
         for (int axis = 0; axis < 2; ++axis) FollowNeighbours(grid, label, axis, edges[axis]);
       }

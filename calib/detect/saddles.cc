@@ -11,7 +11,7 @@ namespace plumbline::detect {
 namespace {
 
 constexpr int kRingRadius = 3;
-constexpr size_t kMaxPeaks = 600;
+constexpr size_t kMaxPeaks = 3000;
 
 struct Peak {
   int strength;
@@ -91,16 +91,28 @@ std::optional<Saddle> Examine(const Pyramid& pyramid, int level, const Vec2& pos
   const auto direction = [](float spoke) {
     return Vec2(std::cos(spoke * kSpokeRad), std::sin(spoke * kSpokeRad));
   };
-  Eigen::Array<float, kSpokes, 1> ring;
+  static const auto spokes = [&] {
+    std::array<Vec2, kSpokes> units;
+    for (int i = 0; i < kSpokes; ++i) units[i] = direction(static_cast<float>(i));
+    return units;
+  }();
+  // Five samples along each diameter.
+  Eigen::Array<float, 5, kSpokes> samples = Eigen::Array<float, 5, kSpokes>::Zero();
   for (int i = 0; i < kSpokes; ++i) {
-    const Vec2 spoke = direction(static_cast<float>(i)) * static_cast<float>(kRingRadius << level);
-    std::array<float, 2> ends{};
-    pyramid.AddLine(level, position - spoke, 2 * spoke, 2, ends.data());
-    ring[i] = ends[0] + ends[1];
+    const Vec2 spoke = spokes[i] * static_cast<float>(kRingRadius << level);
+    pyramid.AddLine(level, position - spoke, spoke / 2, 5, samples.col(i).data());
   }
-  ring -= (ring.minCoeff() + ring.maxCoeff()) / 2;
+  Eigen::Array<float, 1, kSpokes> ring = samples.row(0) + samples.row(4);
+  const float contrast = (ring.maxCoeff() - ring.minCoeff()) / 2;
+  ring -= ring.minCoeff() + contrast;
 
-  Saddle saddle{.position = position, .longest_square_px = static_cast<float>(48 << level)};
+  // A true corner looks the same at any radius; a marker's code does not.
+  const float impurity =
+      ((samples.row(0) - samples.row(1)).abs() + (samples.row(4) - samples.row(3)).abs()).mean() /
+      contrast;
+  Saddle saddle{.position = position,
+                .longest_square_px = static_cast<float>(96 << level),
+                .merit = contrast / (0.1F + impurity * impurity * 4)};
   int crossings = 0;
   for (int i = 0; i < kSpokes; ++i) {
     const float next = ring[(i + 1) % kSpokes];
@@ -122,6 +134,8 @@ std::vector<Saddle> FindSaddles(const Pyramid& pyramid, int level) {
     const Vec2 position = (Vec2(peak.x, peak.y).array() + 0.5F) * (1 << level) - 0.5F;
     if (const auto saddle = Examine(pyramid, level, position)) saddles.push_back(*saddle);
   }
+  std::ranges::stable_sort(saddles, std::greater(), &Saddle::merit);
+
   return saddles;
 }
 

@@ -14,9 +14,10 @@ struct Saddle {
   Vec2 first_edge;
   Vec2 second_edge;
   float longest_square_px = 0;  // Larger squares are left to a coarser level.
+  float merit = 0;
 };
 
-// The strongest few hundred at one level, strongest first. They only seed grids, so it is enough
+// A few thousand at most from one level, best first. They only seed grids, so it is enough
 // that four neighbouring corners of a board are among them.
 std::vector<Saddle> FindSaddles(const Pyramid& pyramid, int level);
 

@@ -37,6 +37,10 @@ void MeasureJerk(Scene& scene) {
   scene.jerk_squares = std::max(2 * std::sqrt(sum[1] / count), 1e-3);
 }
 
+double OutlierLimitPx(const Scene& scene) {
+  return scene.plain ? std::numeric_limits<double>::max() : std::max(10 * scene.noise_px, 1.0);
+}
+
 }  // namespace
 
 void Adjust(Scene& scene, const ParameterSet& free, double tolerance, int max_steps) {
@@ -102,9 +106,13 @@ double MeasureNoise(const Scene& scene) {
   return std::max(Median(std::move(errors_px)) / kRayleighMedian, kLeastNoisePx);
 }
 
+bool IsMisfit(const Scene& scene, const Shot& shot) {
+  const Eigen::ArrayXd errors_px = Residuals(scene, shot).colwise().norm();
+  return 2 * (errors_px < OutlierLimitPx(scene)).count() < errors_px.size();
+}
+
 double InlierRms(const Scene& scene, std::span<const Shot> shots) {
-  const double limit_px =
-      scene.plain ? std::numeric_limits<double>::max() : std::max(10 * scene.noise_px, 1.0);
+  const double limit_px = OutlierLimitPx(scene);
   double sum = 0;
   double count = 0;
   for (const Shot& shot : shots) {

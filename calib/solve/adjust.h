@@ -18,6 +18,9 @@ Eigen::Matrix2Xd Residuals(const Scene& scene, const Shot& shot);
 // From the median residual, so that outliers do not count.
 double MeasureNoise(const Scene& scene);
 
+// Whether most of its corners are outliers, and so have next to no weight.
+bool IsMisfit(const Scene& scene, const Shot& shot);
+
 // Over the corners that are not outliers.
 double InlierRms(const Scene& scene, std::span<const Shot> shots);
 

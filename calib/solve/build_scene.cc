@@ -7,14 +7,13 @@
 
 #include <tbb/parallel_for.h>
 
+#include "plumbline/calib/solve/folds.h"
 #include "plumbline/calib/solve/median.h"
 
 namespace plumbline::solve {
 namespace {
 
 constexpr int kShortestSpline = 6;  // In frames; a shorter one says little about speed.
-constexpr int kMostFolds = 16;
-constexpr int kFramesPerFold = 15;  // A codec carries errors from frame to frame about this long.
 
 struct PosedShot {
   Shot shot;
@@ -131,36 +130,6 @@ std::map<int, double> ClipPeriods(std::span<const View> views) {
   return period_s;
 }
 
-// Errors are shared by neighbouring frames of a clip, and by neighbouring corners of a picture. So
-// folds are runs of shots or, if there are too few pictures for that, patches of the board.
-void AssignFolds(Scene& scene, std::span<const View> views) {
-  const auto weight = [&](const Shot& shot) {
-    return views[shot.view].clip ? 1.0 / kFramesPerFold : 1;
-  };
-  double total = 0;
-  for (const Shot& shot : scene.shots) total += weight(shot);
-  const int count = static_cast<int>(scene.shots.size());
-  if (count < 4) {
-    scene.folds = 9;
-    for (Shot& shot : scene.shots) {
-      for (ShotCorner& corner : shot.corners) {
-        const Eigen::Vector2d offset = scene.board.Label(corner.point) - scene.board.middle();
-        const Eigen::Array2i patch =
-            (offset.array() / scene.board.half_width() * 2 + 1.5).cast<int>().max(0).min(2);
-        corner.fold = patch.x() + 3 * patch.y();
-      }
-    }
-    return;
-  }
-  scene.folds = std::clamp(static_cast<int>(total), 4, kMostFolds);
-  double before = 0;
-  for (Shot& shot : scene.shots) {
-    const int fold = static_cast<int>(scene.folds * (before + weight(shot) / 2) / total);
-    for (ShotCorner& corner : shot.corners) corner.fold = fold;
-    before += weight(shot);
-  }
-}
-
 void MeasureNearness(Scene& scene) {
   double mean = 0;
   for (Shot& shot : scene.shots) {
@@ -199,6 +168,7 @@ Scene StillsScene(const Scene& camera, std::span<const View> views, std::span<co
   for (const PosedShot& posed : PoseViews(scene, views, chosen)) {
     AddStill(scene, posed, views[posed.shot.view].anchored);
   }
+  scene.distinct_shots = static_cast<int>(scene.shots.size());
   return scene;
 }
 

@@ -18,16 +18,12 @@ constexpr double kClearGain = 25;
 // The roughness between a step and the one before, by the frames that each spans, less one.
 using Roughness = Eigen::Matrix<double, kLongestStep, kLongestStep>;
 
-// Logarithms, so that slow and fast stretches count alike.
 Roughness RoughnessBetween(const FrameStep& before, const FrameStep& now) {
   Roughness roughness = Roughness::Zero();
   if (!before.motion_px || !now.motion_px) return roughness;
-  constexpr double kNoisePx2 = 0.02;
   for (int a = 1; a <= kLongestStep; ++a) {
     for (int b = 1; b <= kLongestStep; ++b) {
-      const Eigen::Vector4d change = (*now.motion_px / b - *before.motion_px / a) * (a + b) / 2;
-      roughness(a - 1, b - 1) = std::log((kNoisePx2 + change.head<2>().squaredNorm()) *
-                                         (kNoisePx2 + change.tail<2>().squaredNorm()));
+      roughness(a - 1, b - 1) = RoughnessOfSteps(*before.motion_px, a, *now.motion_px, b);
     }
   }
   return roughness.array() - roughness(0, 0);
@@ -93,6 +89,15 @@ std::pair<Cadence, double> RegularCadence(std::span<const FrameStep> steps,
 }
 
 }  // namespace
+
+double RoughnessOfSteps(const Eigen::Vector4d& first_px, double first_duration,
+                        const Eigen::Vector4d& second_px, double second_duration) {
+  constexpr double kNoisePx2 = 0.02;
+  const Eigen::Vector4d change = (second_px / second_duration - first_px / first_duration) *
+                                 (first_duration + second_duration) / 2;
+  return std::log((kNoisePx2 + change.head<2>().squaredNorm()) *
+                  (kNoisePx2 + change.tail<2>().squaredNorm()));
+}
 
 std::optional<Cadence> FindCadence(std::span<const FrameStep> steps, double file_rate_hz) {
   if (steps.size() < 10) return std::nullopt;

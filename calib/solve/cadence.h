@@ -22,6 +22,11 @@ struct Cadence {
   std::optional<double> ratio;
 };
 
+// How abruptly the motion changes from one step to the next, if they last this long in any one
+// unit. A logarithm, so that slow and fast stretches count alike.
+double RoughnessOfSteps(const Eigen::Vector4d& first_px, double first_duration,
+                        const Eigen::Vector4d& second_px, double second_duration);
+
 // Nothing unless uneven steps make the motion far smoother than even ones.
 std::optional<Cadence> FindCadence(std::span<const FrameStep> steps, double file_rate_hz);
 

@@ -82,10 +82,14 @@ Estimate EstimateFrom(const Fit& fit, const ParameterSet& free,
   estimate.step(free) = evidence.BestStep(free, data)(places).eval();
   estimate.covariance(free, free) =
       (trust * scatter + gain * ((1 - trust) * data(places, places) + prior) * gain).eval();
-  // Student's t is wider than a normal distribution; and folds that see the board at one attitude
-  // share its errors, which their scatter cannot show.
-  estimate.covariance *= (1 + 4 / count) * std::max(1.0, static_cast<double>(fit.scene.folds) /
-                                                             CountAttitudes(fit.scene));
+  // Student's t is wider than a normal distribution.
+  estimate.covariance *= 1 + 4 / count;
+  // Folds that see the board at one attitude share its errors of shape, which their scatter cannot
+  // show. Those bear on the lens; the readout rests on motion.
+  const double sharing =
+      std::sqrt(static_cast<double>(fit.scene.folds) / CountAttitudes(fit.scene));
+  estimate.covariance.topRows<kLensParameters>() *= sharing;
+  estimate.covariance.leftCols<kLensParameters>() *= sharing;
   return estimate;
 }
 

@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include <fmt/core.h>
+
 #include "plumbline/calib/solve/adjust.h"
 #include "plumbline/calib/solve/covariance.h"
 #include "plumbline/calib/solve/freedoms.h"
 #include "plumbline/calib/solve/verdict.h"
+#include "plumbline/camera/names.h"
 
 namespace plumbline::solve {
 namespace {
@@ -91,6 +94,28 @@ void AddDetails(const Scene& scene, Calibration& result) {
   }
 }
 
+// A clip's stray frames are too many and too usual to name.
+void NameMisfits(const Scene& scene, std::span<const View> views, std::vector<std::string>& names) {
+  std::vector<bool> fits(views.size());
+  for (const Shot& shot : scene.shots) fits[shot.view] = !IsMisfit(scene, shot);
+  for (size_t i = 0; i < views.size(); ++i) {
+    if (fits[i] || views[i].clip || views[i].corners.empty()) continue;
+    const std::string name =
+        views[i].source.empty() ? fmt::format("frame {}", views[i].index) : views[i].source;
+    names.push_back(name + ": its corners do not fit the camera and board of the others");
+  }
+}
+
+void InheritVerdict(const Quality& known, Quality& quality) {
+  if (known.verdict.value_or(Verdict::kGood) <= *quality.verdict) return;
+  quality.verdict = known.verdict;
+  quality.findings.insert(
+      quality.findings.begin(),
+      {"weak_known_lens",
+       fmt::format("The lens that was given is itself {}. Calibrate it again from better footage.",
+                   NameOf(*known.verdict))});
+}
+
 }  // namespace
 
 Calibration Describe(const Fit& fit, const ScreenedViews& screened, const ReadoutJudgement& readout,
@@ -109,7 +134,9 @@ Calibration Describe(const Fit& fit, const ScreenedViews& screened, const Readou
                .uncertainty_px = UncertaintyMap(scene, covariance)};
   }
   quality.rms_px = InlierRms(scene, scene.shots);
+
   Judge(fit, screened, readout.outcome, quality);
+  if (options.known_lens) InheritVerdict(options.known_lens->quality.value_or(Quality{}), quality);
 
   Calibration result{.profile = {scene.size,
                                  options.known_lens ? options.known_lens->lens : scene.lens(),
@@ -121,6 +148,7 @@ Calibration Describe(const Fit& fit, const ScreenedViews& screened, const Readou
     result.profile.rolling_shutter = ShutterOf(scene, screened.clips, readout, covariance);
   }
   AddDetails(scene, result);
+  NameMisfits(scene, screened.views, result.left_out);
   if (options.trace_readout_cost) result.readout_cost = TraceReadoutCost(fit);
   return result;
 }

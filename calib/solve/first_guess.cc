@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <numbers>
 
 #include <Eigen/Cholesky>
@@ -38,37 +37,44 @@ std::vector<int> SpreadOfViews(ImageSize size, std::span<const View> views, size
   return spread;
 }
 
+std::vector<double> FocalLengthsToTry(ImageSize size, const Distortion& model,
+                                      const CalibrateOptions& options) {
+  if (options.focal_px) return {*options.focal_px};
+  if (options.horizontal_fov_deg) {
+    const double half_rad = *options.horizontal_fov_deg * std::numbers::pi / 360;
+    const auto edge = Lens({}, model).Project({std::sin(half_rad), 0, std::cos(half_rad)});
+    return edge ? std::vector{size.width / 2.0 / edge->x()} : std::vector<double>();
+  }
+  std::vector<double> focals_px = {0.16 * std::hypot(size.width, size.height)};
+  while (focals_px.size() < 12) focals_px.push_back(1.45 * focals_px.back());
+  return focals_px;
+}
+
+struct TrialLens {
+  Lens lens;
+  double noise_px = HUGE_VAL;
+};
+
 // The distortion-free lens, of either kind, under which a few views' poses fit best.
-Lens SearchFocalLength(Scene& blank, std::span<const View> views, const CalibrateOptions& options) {
+TrialLens SearchLenses(Scene blank, std::span<const View> views, const CalibrateOptions& options,
+                       std::initializer_list<double> aspects) {
   const std::vector<int> few = SpreadOfViews(blank.size, views, 6);
   const auto [width, height] = blank.size;
-  Lens best;
-  double least_noise_px = std::numeric_limits<double>::infinity();
+  TrialLens best;
   for (const Distortion& model : AllModels()) {
-    std::vector<double> focals_px;
-    for (int step = 0; step < 12; ++step)
-      focals_px.push_back(0.16 * std::hypot(width, height) * std::pow(1.45, step));
-    if (options.focal_px) focals_px = {*options.focal_px};
-    if (options.horizontal_fov_deg) {
-      const double half_rad = *options.horizontal_fov_deg * std::numbers::pi / 360;
-      const auto edge = Lens({}, model).Project({std::sin(half_rad), 0, std::cos(half_rad)});
-      if (!edge) continue;
-      focals_px = {width / 2.0 / edge->x()};
+    for (const double focal_px : FocalLengthsToTry(blank.size, model, options)) {
+      for (const double aspect : aspects) {
+        const Lens lens({focal_px, aspect * focal_px, (width - 1) / 2.0, (height - 1) / 2.0},
+                        model);
+        blank.SetLens(lens);
+        const Scene trial = StillsScene(blank, views, few);
+        if (2 * trial.shots.size() <= few.size()) continue;
+        // Among equals, as for head-on views, the most ordinary focal length wins.
+        const double noise_px =
+            MeasureNoise(trial) * (1 + 0.03 * std::abs(std::log(focal_px / width)));
+        if (noise_px < best.noise_px) best = {lens, noise_px};
+      }
     }
-    for (const double focal_px : focals_px) {
-      const Lens lens({focal_px, focal_px, (width - 1) / 2.0, (height - 1) / 2.0}, model);
-      blank.SetLens(lens);
-      const Scene trial = StillsScene(blank, views, few);
-      if (2 * trial.shots.size() <= few.size()) continue;
-      // Among equals, as for head-on views, the most ordinary focal length wins.
-      const double noise_px =
-          MeasureNoise(trial) * (1 + 0.03 * std::abs(std::log(focal_px / width)));
-      if (noise_px < least_noise_px) best = lens;
-      least_noise_px = std::min(least_noise_px, noise_px);
-    }
-  }
-  if (std::isinf(least_noise_px)) {
-    throw Error("no camera fits these corners; check their columns and rows");
   }
   return best;
 }
@@ -84,6 +90,32 @@ void FitRoughly(Scene& scene, const CalibrateOptions& options) {
          Union(Without(freedoms.always, scene.is_fisheye() ? ParameterSet{} : kRational),
                Without(aspects, Without(aspects, freedoms.allowed))),
          /*tolerance=*/3e-3);
+}
+
+Scene FitFrom(const Lens& lens, Scene blank, std::span<const View> views,
+              const CalibrateOptions& options) {
+  blank.SetLens(lens);
+  Scene scene = StillsScene(blank, views, SpreadOfViews(blank.size, views, 16));
+  if (scene.shots.empty())
+    throw Error("the lens cannot see these corners; check that it is this camera's");
+  FitRoughly(scene, options);
+  return scene;
+}
+
+Scene FitFromNothing(const Scene& blank, std::span<const View> views,
+                     const CalibrateOptions& options) {
+  const TrialLens square = SearchLenses(blank, views, options, {1});
+  if (std::isinf(square.noise_px))
+    throw Error("no camera fits these corners; check their columns and rows");
+  Scene scene = FitFrom(square.lens, blank, views, options);
+  const TrialLens squeezed =
+      SearchLenses(blank, views, options, {0.5, 0.67, 0.8, 0.9, 1.11, 1.25, 1.5, 2});
+  if (!(squeezed.noise_px < square.noise_px)) return scene;
+  // Oblong squares look much the same, and are commoner.
+  Scene anamorphic = FitFrom(squeezed.lens, blank, views, options);
+  if (!(anamorphic.noise_px < 0.9 * scene.noise_px)) return scene;
+  anamorphic.SetLens(anamorphic.lens());
+  return anamorphic;
 }
 
 double WidestAngleRad(const Scene& scene) {
@@ -145,13 +177,8 @@ std::optional<Scene> WithOtherModel(const Scene& scene, const CalibrateOptions& 
 Scene GuessCamera(ImageSize size, std::span<const View> views, const CalibrateOptions& options) {
   Scene blank = EmptyScene(size, {}, BoardShape(views));
   blank.plain = options.plain_least_squares;
-  blank.SetLens(options.known_lens ? options.known_lens->lens
-                                   : SearchFocalLength(blank, views, options));
-  Scene scene = StillsScene(blank, views, SpreadOfViews(size, views, 16));
-  if (scene.shots.empty())
-    throw Error("the lens cannot see these corners; check that it is this camera's");
-  FitRoughly(scene, options);
-  if (options.known_lens) return scene;
+  if (options.known_lens) return FitFrom(options.known_lens->lens, blank, views, options);
+  Scene scene = FitFromNothing(blank, views, options);
 
   const bool automatic = options.model == LensModel::kAuto;
   const bool as_asked = scene.is_fisheye() == (options.model == LensModel::kFisheye);

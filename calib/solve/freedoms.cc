@@ -33,12 +33,13 @@ void AddLensFreedoms(const Scene& scene, const CalibrateOptions& options, Freedo
     if (options.model == LensModel::kRational) add(kRational);
   }
   freedoms.always = Without(freedoms.always, fixed);
-  if (options.plain_least_squares) {
+  if (options.plain_least_squares || scene.priors[kPixelAspect].mean != 1) {
     add({kPixelAspect});
-    return;
+  } else {
+    freedoms.ladders.push_back({{kPixelAspect}});
   }
-  freedoms.ladders.push_back({{kPixelAspect}});
-  if (scene.shots.size() >= 6 && !Overlap(fixed, {kFocal}))
+  if (options.plain_least_squares) return;
+  if (scene.distinct_shots >= 6 && !Overlap(fixed, {kFocal}))
     freedoms.ladders.push_back({{kBreathing}});
 }
 
@@ -52,7 +53,7 @@ Freedoms FreedomsOf(const Scene& scene, const CalibrateOptions& options) {
   Freedoms freedoms;
   if (!options.known_lens) AddLensFreedoms(scene, options, freedoms);
   // In one or two pictures, a bent board and a distorting lens look the same.
-  if (!options.plain_least_squares && scene.shots.size() >= 3) {
+  if (!options.plain_least_squares && scene.distinct_shots >= 3) {
     using enum ShapeGroup;
     const auto group = BoardShape::ParametersOf;
     freedoms.ladders.push_back({group(kPrintScale)});

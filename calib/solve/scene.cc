@@ -38,12 +38,14 @@ void Scene::SetLens(const Lens& lens) {
   const double half_diagonal_px = std::hypot(size.width, size.height) / 2;
   // Only to keep head-on footage from sending the focal length to infinity.
   priors[kFocal] = {lens.pinhole().fx, 2 * lens.pinhole().fx};
-  priors[kPixelAspect] = {1, 0.001};
+  // Pixels are square to a thousandth, unless the lens or the video format is anamorphic.
+  const double aspect = values[kPixelAspect];
+  priors[kPixelAspect] = std::abs(aspect - 1) < 0.05 ? Prior{1, 0.001} : Prior{aspect, 0.1};
   priors[kCentreX] = {(size.width - 1) / 2.0, 0.015 * half_diagonal_px};
   priors[kCentreY] = {(size.height - 1) / 2.0, 0.015 * half_diagonal_px};
 
   // By how much each term usually moves the frame's corners, as a share of their radius.
-  const double r = half_diagonal_px / lens.pinhole().fx;
+  const double r = std::hypot(size.width, size.height / aspect) / 2 / lens.pinhole().fx;
   const auto term = [&](double share, int power) { return Prior{0, share / std::pow(r, power)}; };
   const std::array brown_conrady = {term(0.3, 2),  term(0.1, 4), term(0.05, 6), term(1e-3, 1),
                                     term(1e-3, 1), term(0.5, 2), term(0.2, 4),  term(0.1, 6)};

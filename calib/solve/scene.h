@@ -59,8 +59,9 @@ struct Scene {
   std::vector<Shot> shots;
   std::vector<Guide> guides;
   int folds = 1;
-  bool sliding = false;  // Whether the shots' slides are fitted.
-  bool plain = false;    // As CalibrateOptions::plain_least_squares.
+  int distinct_shots = 0;  // A burst of photos from a tripod counts as one.
+  bool sliding = false;    // Whether the shots' slides are fitted.
+  bool plain = false;      // As CalibrateOptions::plain_least_squares.
 
   double noise_px = 1;  // Of one coordinate of a typical corner.
   // How many times less the corners tell than independent ones would, as a ratio of deviations.

@@ -54,6 +54,52 @@ bool IsRepeat(std::span<const FrameStep> steps, std::ptrdiff_t index) {
   return SpeedPx(steps[index]) < std::min(0.06, 0.05 * std::min(fastest(-1), fastest(1)));
 }
 
+double RoughnessUnder(std::span<const double> times_s,
+                      std::span<const std::optional<Eigen::Vector4d>> motions) {
+  double sum = 0;
+  for (size_t i = 2; i < times_s.size(); ++i) {
+    if (!motions[i - 1] || !motions[i]) continue;
+    sum += RoughnessOfSteps(*motions[i - 1], times_s[i - 1] - times_s[i - 2], *motions[i],
+                            times_s[i] - times_s[i - 1]);
+  }
+  return sum;
+}
+
+// A webcam's frames are stamped as they arrive, and some containers round to a millisecond, while
+// the sensor ticks evenly. Puts the times back on that beat, unless the motion says that they were
+// right.
+void RemoveJitter(std::span<View> clip, double usual_s) {
+  const auto count = std::ssize(clip);
+  std::vector<double> stamped_s(count);
+  std::vector<std::optional<Eigen::Vector4d>> motions(count);
+  Eigen::ArrayXd beats = Eigen::ArrayXd::Zero(count);
+  for (int i = 1; i < count; ++i) {
+    stamped_s[i] = *clip[i].time_s - *clip[0].time_s;
+    beats[i] =
+        beats[i - 1] + std::max(1.0, std::round((stamped_s[i] - stamped_s[i - 1]) / usual_s));
+  }
+  const Eigen::Map<Eigen::ArrayXd> stamps(stamped_s.data(), count);
+  beats -= beats.mean();
+  const Eigen::ArrayXd even_s =
+      stamps.mean() + beats * (beats * stamps).sum() / beats.square().sum();
+  const double jitter = (even_s - stamps).abs().maxCoeff() / usual_s;
+  if (!(jitter > 1e-3 && jitter < 0.5)) return;
+
+  for (int i = 1; i < count; ++i) motions[i] = MotionBetween(clip[i - 1], clip[i]);
+  if (!(RoughnessUnder({even_s.data(), clip.size()}, motions) <=
+        RoughnessUnder(stamped_s, motions)))
+    return;
+  const double start_s = *clip[0].time_s;
+  for (int i = 0; i < count; ++i) clip[i].time_s = start_s + even_s[i];
+}
+
+std::vector<double> PeriodsOf(std::span<const View> clip) {
+  std::vector<double> periods_s;
+  for (size_t i = 1; i < clip.size(); ++i)
+    periods_s.push_back(*clip[i].time_s - *clip[i - 1].time_s);
+  return periods_s;
+}
+
 // The distinct frames of a clip, and the steps between them.
 struct DistinctFrames {
   std::vector<View*> views;
@@ -119,21 +165,19 @@ bool OneFrameRate(std::span<const ClipTiming> clips) {
 ClipTiming RecoverTiming(std::span<View> clip) {
   ClipTiming timing{.recorded =
                         std::ranges::all_of(clip, [](const View& view) { return !!view.time_s; })};
-  std::vector<double> periods_s;
-  for (size_t i = 0; i < clip.size(); ++i) {
-    if (!timing.recorded) clip[i].time_s = static_cast<double>(i) / 30;
-    if (i > 0) periods_s.push_back(*clip[i].time_s - *clip[i - 1].time_s);
-  }
-  const double usual_s = Median(periods_s);
+  for (size_t i = 0; i < clip.size() && !timing.recorded; ++i)
+    clip[i].time_s = static_cast<double>(i) / 30;
+  const double usual_s = Median(PeriodsOf(clip));
   if (!(usual_s > 0)) return timing;
-  // The mean, since a container may round each timestamp to a millisecond.
+  RemoveJitter(clip, usual_s);
+  std::vector<double> periods_s = PeriodsOf(clip);
   const size_t irregular =
       std::erase_if(periods_s, [&](double s) { return std::abs(s / usual_s - 1) > 0.15; });
   const double file_rate_hz =
       std::ssize(periods_s) / std::accumulate(periods_s.begin(), periods_s.end(), 0.0);
-  timing.frame_rate_hz = file_rate_hz;
+  timing.frame_rate_hz = periods_s.empty() ? 1 / usual_s : file_rate_hz;
   // Timestamps that vary were measured, and are used as they are.
-  if (10 * irregular > clip.size()) return timing;
+  if (10 * irregular > clip.size() || periods_s.empty()) return timing;
 
   const auto [views, steps] = WithoutRepeats(clip, 1 / file_rate_hz);
   const std::optional<Cadence> cadence = FindCadence(steps, file_rate_hz);

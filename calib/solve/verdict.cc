@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "plumbline/calib/solve/adjust.h"
 #include "plumbline/calib/solve/covariance.h"
 #include "plumbline/calib/solve/freedoms.h"
 #include "plumbline/calib/solve/median.h"
@@ -16,10 +17,12 @@ namespace {
 
 using enum Verdict;
 
-// Each finding sets a ceiling on the verdict.
+// Each finding sets a ceiling on the verdict. The one that makes it unusable comes first.
 void Find(Quality& quality, Verdict at_best, std::string code, std::string message) {
+  const bool gravest = at_best == kUnusable && quality.verdict != kUnusable;
+  quality.findings.insert(gravest ? quality.findings.begin() : quality.findings.end(),
+                          {std::move(code), std::move(message)});
   quality.verdict = std::max(*quality.verdict, at_best);
-  quality.findings.push_back({std::move(code), std::move(message)});
 }
 
 // How far the board's facing strays from its usual one, in the most tilted views.
@@ -45,7 +48,7 @@ void JudgeFocalLength(const Fit& fit, Quality& quality) {
       std::max(richest.Sigma(kFocal), quality.sigma.at("fx")) / fit.scene.values[kFocal];
   const double tilt_deg = TiltSpreadDeg(fit.scene);
   constexpr std::string_view kRemedy = "Film again, tilting the board 30 to 45 degrees each way.";
-  if (fit.scene.shots.size() < 3 || tilt_deg < 4 || !(doubt < 0.05)) {
+  if (fit.scene.distinct_shots < 3 || tilt_deg < 4 || !(doubt < 0.05)) {
     Find(quality, kUnusable, "too_little_tilt",
          fmt::format("The focal length is not determined: the board's tilt varies too little. {} "
                      "For a head-on lens grid, give --focal-mm with --sensor-width, or --fov.",
@@ -88,6 +91,15 @@ void JudgeCoverage(const Fit& fit, Quality& quality) {
 }
 
 void JudgeResidual(const Scene& scene, Quality& quality) {
+  const auto misfits =
+      std::ranges::count_if(scene.shots, [&](const Shot& shot) { return IsMisfit(scene, shot); });
+  if (10 * misfits > std::ssize(scene.shots)) {
+    Find(quality, 3 * misfits > std::ssize(scene.shots) ? kUnusable : kFair, "misfit_views",
+         fmt::format(
+             "{} of {} views do not fit the others. Check that all are of one board, from one "
+             "camera, with the same zoom and focus.",
+             misfits, scene.shots.size()));
+  }
   const double usual_px = 0.3 + 5e-4 * scene.FrameRadiusPx();
   if (*quality.rms_px <= usual_px) return;
   Find(quality, *quality.rms_px > 6 * usual_px ? kUnusable : kFair, "poor_fit",
@@ -177,11 +189,11 @@ void JudgeShutter(const Scene& scene, std::span<const ClipTiming> clips, Readout
 void Judge(const Fit& fit, const ScreenedViews& screened, ReadoutOutcome readout,
            Quality& quality) {
   quality.verdict = kGood;
-  JudgeFocalLength(fit, quality);
-  // Without a focal length, the board's fitted shape and the other figures mean nothing.
+  JudgeResidual(fit.scene, quality);
+  if (quality.verdict != kUnusable) JudgeFocalLength(fit, quality);
+  // Once the fit has failed, the board's fitted shape and the other figures mean nothing.
   if (quality.verdict != kUnusable) {
     JudgeCoverage(fit, quality);
-    JudgeResidual(fit.scene, quality);
     JudgeBoard(fit, quality);
   }
   JudgeTiming(screened.clips, quality);

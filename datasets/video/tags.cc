@@ -11,24 +11,13 @@ extern "C" {
 #include <fmt/core.h>
 
 #include "plumbline/camera/text_file.h"
+#include "plumbline/datasets/exif_turns.h"
 #include "plumbline/datasets/video/pixel_format.h"
 #include "plumbline/datasets/video/slice.h"
 
 namespace plumbline {
 namespace {
 
-// By EXIF orientation, from 1: a stored pixel (x, y) is shown at (a x + c y, b x + d y).
-struct Turn {
-  int a, b, c, d;
-};
-constexpr auto kTurns = std::to_array<Turn>({{1, 0, 0, 1},
-                                             {-1, 0, 0, 1},
-                                             {-1, 0, 0, -1},
-                                             {1, 0, 0, -1},
-                                             {0, 1, 1, 0},
-                                             {0, 1, -1, 0},
-                                             {0, -1, -1, 0},
-                                             {0, -1, 1, 0}});
 using DisplayMatrix = std::array<int32_t, 9>;
 
 void SetSideData(AVStream& stream, AVPacketSideDataType type, const void* data, size_t size) {
@@ -69,17 +58,18 @@ int ExifOrientation(const AVStream& video) {
   if (tag == nullptr) return 1;
   DisplayMatrix matrix{};
   std::memcpy(matrix.data(), tag, sizeof(matrix));
-  const auto likeness = [&](const Turn& turn) {
+  const auto likeness = [&](const ExifTurn& turn) {
     return 1.0 * turn.a * matrix[0] + 1.0 * turn.b * matrix[1] + 1.0 * turn.c * matrix[3] +
            1.0 * turn.d * matrix[4];
   };
-  return 1 + static_cast<int>(std::ranges::max_element(kTurns, {}, likeness) - kTurns.begin());
+  return 1 +
+         static_cast<int>(std::ranges::max_element(kExifTurns, {}, likeness) - kExifTurns.begin());
 }
 
 void SetExifOrientation(int orientation, AVStream& video) {
   if (orientation == 1) return;
   constexpr int kOne = 1 << 16;
-  const auto [a, b, c, d] = kTurns.at(orientation - 1);
+  const auto [a, b, c, d] = kExifTurns.at(orientation - 1);
   const DisplayMatrix matrix = {a * kOne, b * kOne, 0, c * kOne, d * kOne, 0, 0, 0, 1 << 30};
   SetSideData(video, AV_PKT_DATA_DISPLAYMATRIX, matrix.data(), sizeof(matrix));
 }

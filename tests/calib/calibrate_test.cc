@@ -139,8 +139,50 @@ TEST(Calibrate, PlacesStillsThatWereNumberedFromTheOtherEnd) {
 }
 
 TEST(Calibrate, FitsPixelsThatAreNotSquare) {
-  const Simulation truth{.lens = {{800, 1066, 645, 355}, BrownConrady{{-0.1}}}};
-  ExpectRecovered(truth, Calibrate(truth.Film()).profile);
+  for (const double aspect : {0.75, 1.02, 1.1, 1.33, 2.0}) {
+    const Simulation truth{
+        .lens = {{800, 800 * aspect, 645, 355}, BrownConrady{{-0.1}}}, .frames = 25, .fps = 0};
+    EXPECT_LT(LensErrorPx(truth, Calibrate(truth.Film()).profile), 0.3) << aspect;
+  }
+}
+
+TEST(Calibrate, RefusesAGivenLensThatTheFootageContradicts) {
+  const Simulation truth{.frames = 20, .fps = 0};
+  const Profile wrong{truth.size, Lens({1050, 1050, 645, 355}, truth.lens.distortion())};
+  for (const CalibrateOptions& options :
+       {CalibrateOptions{.focal_px = 1030}, CalibrateOptions{.known_lens = wrong}}) {
+    const Profile profile = Calibrate(truth.Film(), options).profile;
+    EXPECT_EQ(profile.quality->verdict, Verdict::kUnusable);
+    EXPECT_THAT(Codes(profile), ElementsAre("lens_mismatch"));
+  }
+  EXPECT_EQ(Calibrate(truth.Film(), {.focal_px = 1000}).profile.quality->verdict, Verdict::kGood);
+}
+
+TEST(Calibrate, CountsABurstOfPhotosAsOne) {
+  Observations seen = Simulation{.frames = 5, .fps = 0}.Film();
+  const double sigma_px = Calibrate(seen).profile.quality->sigma.at("fx");
+  for (int copy = 0; copy < 45; ++copy) seen.views.push_back(seen.views[copy]);
+  EXPECT_GT(Calibrate(seen).profile.quality->sigma.at("fx"), 0.7 * sigma_px);
+}
+
+TEST(Calibrate, NamesAPhotoFromAnotherCamera) {
+  Observations seen = Simulation{.frames = 20, .fps = 0}.Film();
+  seen.views[4] =
+      Simulation{
+          .lens = {{400, 400, 645, 355}, Fisheye{}}, .frames = 5, .fps = 0, .distance_squares = 7}
+          .Film()
+          .views[4];
+  EXPECT_THAT(Calibrate(seen).left_out, ElementsAre(HasSubstr("frame 4")));
+}
+
+TEST(Calibrate, IgnoresJitterInTimestamps) {
+  const Simulation truth;
+  Observations seen = truth.Film();
+  std::mt19937 random(8);
+  for (View& view : seen.views) *view.time_s += std::uniform_real_distribution(0.0, 0.008)(random);
+  const Profile profile = Calibrate(seen).profile;
+  ExpectRecovered(truth, profile);
+  EXPECT_THAT(Codes(profile), IsEmpty());
 }
 
 TEST(Calibrate, KeepsAFisheyesViewsAtTheRim) {

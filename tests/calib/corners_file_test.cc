@@ -19,7 +19,7 @@ TEST(CornersFile, KeepsEverything) {
   for (View& view : seen.views) {
     for (Corner& corner : view.corners) corner.pixel = (corner.pixel * 16).array().round() / 16;
   }
-  seen.board = {BoardKind::kCharuco, {9, 6}, 0.025, "DICT_5X5", true, true};
+  seen.board = {BoardKind::kCharuco, {9, 6}, 0.025, true, "DICT_5X5", true, true};
   seen.views[1] = {1,     std::nullopt, std::nullopt, "a \"b\".jpg",
                    false, {},           "why",        {"camera", "lens", 35}};
   seen.views[2].corners[0].on_board = {0.25, -1.5};

@@ -6,7 +6,6 @@ import shutil
 import subprocess
 
 import cv2
-import base64
 import jsonschema
 import numpy as np
 import pytest
@@ -114,7 +113,8 @@ def test_exif_orientation_is_ignored_and_another_lens_left_out(plumbline, shared
         subprocess.run(["exiftool", "-q", "-overwrite_original", tags, *group], check=True)
     summary = json.loads(plumbline("calibrate", "in", "-o", "lens.json", "--json").stdout)
     assert summary["lens"] == pytest.approx(plain["lens"], rel=1e-3, abs=1e-4)
-    assert len(summary["left_out"]) == 1 and "left01.jpg: taken with 50 mm" in summary["left_out"][0]
+    [left_out] = summary["left_out"]
+    assert "left01.jpg: taken with 50 mm" in left_out
 
 
 def test_a_raw_stream_has_no_readout_until_it_is_timed(plumbline, sample):

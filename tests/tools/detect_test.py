@@ -95,7 +95,31 @@ def test_the_board_is_chosen_over_a_floor_and_a_preview(plumbline):
     for frame, (_, matrix) in zip(found["frames"], shots):
         assert len(frame["corners"]) > 35
         assert all(label == place for label, place in on_sheet(frame, matrix))
-    assert found["frames"][-1]["dropped"] == "its pattern is larger than the board"
+    assert found["frames"][-1]["dropped"] == "its pattern is not the board"
+
+
+def test_a_preview_is_not_taken_while_the_board_is_away(plumbline):
+    room = film(checkerboard(9, 6), (90, 80), square=11)[0]
+    pictures = [film(checkerboard(9, 6), (400 + 50 * step, 300), square=28, over=room)[0]
+                for step in range(12)]
+    frames = detect_in(plumbline, pictures, "--fps", 30)["frames"]
+    assert frames[0]["corners"] and not frames[-1]["corners"]
+    assert all(corner[2] > 200 for frame in frames for corner in frame["corners"])
+
+
+def test_a_hidden_column_does_not_shrink_the_board(plumbline):
+    covered = checkerboard(9, 6)
+    covered[:, -2 * SQUARE:] = 225
+    sheets = [checkerboard(9, 6)] * 2 + [covered] * 6
+    pictures = [film(sheet, roll=step)[0] for step, sheet in enumerate(sheets)]
+    found = detect_in(plumbline, pictures)
+    assert size_of(found) == (9, 6) and all(frame["corners"] for frame in found["frames"])
+
+
+def test_a_board_that_is_never_whole_is_not_anchored(plumbline):
+    found = detect_in(plumbline, [film(checkerboard(9, 6), (620, 240))[0]])
+    assert found["board"]["size_is_lower_bound"] and not found["frames"][0]["anchored"]
+    assert detect(plumbline, "in", "--board", "9x6")["frames"][0]["anchored"]
 
 
 def test_a_dark_noisy_frame_has_no_board_and_the_overlay_is_drawn(plumbline):
@@ -154,6 +178,15 @@ def test_opencv_reads_our_charuco_board(plumbline):
     found = detect(plumbline, "b.png")
     assert size_of(found) == (8, 5) and not found["board"]["legacy_layout"]
     assert len(found["frames"][0]["corners"]) == 40
+
+
+@pytest.mark.parametrize("paper, columns, rows", [
+    ("a4", 7, 5), ("a4", 14, 10), ("screen", 14, 10), ("screen", 30, 20), ("a3", 40, 22)])
+def test_our_charuco_pages_of_any_size_are_detected(plumbline, paper, columns, rows):
+    plumbline("board", "--charuco", "--board", f"{columns}x{rows}", "--paper", paper, "-o", "b.png")
+    found = detect(plumbline, "b.png")
+    assert found["board"]["kind"] == "charuco" and size_of(found) == (columns, rows)
+    assert len(found["frames"][0]["corners"]) > 0.9 * columns * rows
 
 
 def test_png_and_svg_carry_their_physical_size(plumbline):

@@ -33,6 +33,11 @@ def test_the_field_of_view_is_what_opencv_measures(plumbline, schema, model):
     assert json.loads(plumbline("profile", "show", "lens.json", "--json").stdout) == profile
 
 
+def test_the_field_of_view_allows_for_an_offset_centre(plumbline):
+    new(plumbline, "--fov", 80, "--cx", 100)
+    assert "80.0° wide" in plumbline("profile", "show", "lens.json").stdout
+
+
 def test_millimetres_become_pixels(plumbline):
     assert new(plumbline, "--focal-mm", 18, "--sensor-width", 36)["lens"]["fx"] == 960
 

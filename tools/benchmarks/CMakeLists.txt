@@ -11,3 +11,8 @@ add_executable(plumbline-gpu-bench gpu_bench.cc)
 target_link_libraries(plumbline-gpu-bench PRIVATE plumbline::gpu plumbline::undistort)
 set_target_properties(plumbline-gpu-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 plumbline_warnings(plumbline-gpu-bench)
+
+add_executable(plumbline-detect-bench detect_bench.cc)
+target_link_libraries(plumbline-detect-bench PRIVATE plumbline::calib plumbline::datasets fmt::fmt TBB::tbb)
+set_target_properties(plumbline-detect-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+plumbline_warnings(plumbline-detect-bench)
