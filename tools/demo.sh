@@ -13,7 +13,7 @@ footage=$(realpath -- "$footage")
 cd "$root"
 
 tools/install_packages.sh build
-cmake --preset release --log-level=WARNING
+cmake --preset release --log-level=WARNING -DPLUMBLINE_TESTS=OFF
 cmake --build --preset release --parallel "$(nproc)" --target plumbline
 
 results=$root/demo-output

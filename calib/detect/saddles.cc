@@ -20,7 +20,8 @@ struct Peak {
 };
 
 // After ChESS (Bennett and Lasenby 2014), on a ring of eight: opposite samples of a saddle agree,
-// and those at right angles differ. In 16-bit lanes, at 8 units to a grey level.
+// and those at right angles differ. None lies on an axis, where an upright board's
+// edges would hide every corner at once. In 16-bit lanes, at 8 units to a grey level.
 template <class Sample>
 void RespondAlongRow(const Image& image, int y, int16_t* __restrict response) {
   std::array<const Sample*, 7> rows{};
@@ -32,16 +33,16 @@ void RespondAlongRow(const Image& image, int y, int16_t* __restrict response) {
       const Sample value = rows[kRingRadius + down][x + right];
       return static_cast<int16_t>(sizeof(Sample) == 1 ? value << 3 : value >> 5);
     };
-    const int16_t horizontal = at(3, 0) + at(-3, 0);
-    const int16_t vertical = at(0, 3) + at(0, -3);
-    const int16_t falling = at(2, 2) + at(-2, -2);
-    const int16_t rising = at(2, -2) + at(-2, 2);
-    const int16_t lopsided = gap(at(3, 0), at(-3, 0)) + gap(at(0, 3), at(0, -3)) +
-                             gap(at(2, 2), at(-2, -2)) + gap(at(2, -2), at(-2, 2));
-    const int16_t ring = horizontal + vertical + falling + rising;
+    const int16_t east = at(3, 1) + at(-3, -1);
+    const int16_t south = at(-1, 3) + at(1, -3);
+    const int16_t south_east = at(1, 3) + at(-1, -3);
+    const int16_t south_west = at(-3, 1) + at(3, -1);
+    const int16_t lopsided = gap(at(3, 1), at(-3, -1)) + gap(at(-1, 3), at(1, -3)) +
+                             gap(at(1, 3), at(-1, -3)) + gap(at(-3, 1), at(3, -1));
+    const int16_t ring = east + south + south_east + south_west;
     // A thin line is symmetric too, but its centre is unlike the ring's mean.
     const int16_t unlike = lopsided + (gap(ring, static_cast<int16_t>(8 * at(0, 0))) >> 1);
-    response[x] = gap(horizontal, vertical) + gap(falling, rising) - (unlike >> 1);
+    response[x] = gap(east, south) + gap(south_east, south_west) - (unlike >> 1);
   }
 }
 
