@@ -87,7 +87,7 @@ std::optional<Board> AnchorByMarkers(std::span<Sighting> sightings) {
   for (Sighting& sighting : sightings) {
     if (!HasMarkers(sighting) || sighting.grid->markers->dictionary != board.dictionary) continue;
     const auto [placed, agreeing] = PlaceByMarkers(sighting, layout);
-    if (2 * agreeing <= std::ssize(sighting.grid->markers->found)) continue;
+    if (2 * agreeing <= static_cast<int>(sighting.grid->markers->found.size())) continue;
     sighting = placed;
     sighting.anchored = true;
     for (const auto& [label, position] : sighting.grid->corners) {

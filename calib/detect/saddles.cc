@@ -26,7 +26,9 @@ template <class Sample>
 void RespondAlongRow(const Image& image, int y, int16_t* __restrict response) {
   std::array<const Sample*, 7> rows{};
   for (int i = 0; i < 7; ++i) rows[i] = image.Row<Sample>(y + i - kRingRadius);
-  const auto gap = [](int16_t a, int16_t b) -> int16_t { return std::max(a, b) - std::min(a, b); };
+  const auto gap = [](int16_t a, int16_t b) {
+    return static_cast<int16_t>(std::max(a, b) - std::min(a, b));
+  };
   const int end = image.size.width - kRingRadius;
   for (int x = kRingRadius; x < end; ++x) {
     const auto at = [&](int right, int down) {

@@ -152,6 +152,7 @@ Scene WithoutShots(Scene scene) {
 std::vector<Bearing> BearingsOf(const Scene& scene, const Lens& lens,
                                 std::span<const ShotCorner> corners) {
   std::vector<Pixel> pixels;
+  pixels.reserve(corners.size());
   for (const ShotCorner& corner : corners) pixels.push_back(corner.pixel);
   std::vector<Ray> rays(pixels.size());
   lens.Unproject(pixels, rays);

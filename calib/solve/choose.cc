@@ -47,7 +47,7 @@ size_t SimplestAdequate(std::span<const Choice> choices) {
   const Choice& best = *std::ranges::min_element(choices, {}, total);
   const auto rank = [&](const Choice& choice) {
     const Eigen::ArrayXd loss = choice.held_out - best.held_out;
-    const double folds = static_cast<double>(loss.size());
+    const auto folds = static_cast<double>(loss.size());
     const double standard_error =
         std::sqrt((loss - loss.mean()).square().sum() * folds / (folds - 1));
     // A large loss counts even if it falls on one fold, such as the only one to reach the rim.

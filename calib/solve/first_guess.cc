@@ -108,6 +108,14 @@ Scene FitFromNothing(const Scene& blank, std::span<const View> views,
   if (std::isinf(square.noise_px))
     throw Error("no camera fits these corners; check their columns and rows");
   Scene scene = FitFrom(square.lens, blank, views, options);
+  // Through a long lens, a tilt looks like oblong squares, so a stretched print can lead there.
+  const double ordinary_px = std::max(blank.size.width, blank.size.height);
+  if (scene.values[kFocal] > 2 * ordinary_px && !options.focal_px && !options.horizontal_fov_deg) {
+    const auto [fx, fy, cx, cy] = square.lens.pinhole();
+    Scene ordinary =
+        FitFrom({{ordinary_px, ordinary_px, cx, cy}, BrownConrady{}}, blank, views, options);
+    if (ordinary.noise_px < 1.1 * scene.noise_px) scene = std::move(ordinary);
+  }
   const TrialLens squeezed =
       SearchLenses(blank, views, options, {0.5, 0.67, 0.8, 0.9, 1.11, 1.25, 1.5, 2});
   if (!(squeezed.noise_px < square.noise_px)) return scene;

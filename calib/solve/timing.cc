@@ -44,7 +44,7 @@ bool IsRepeat(std::span<const FrameStep> steps, std::ptrdiff_t index) {
   if (!steps[index].motion_px) return false;
   const auto fastest = [&](int direction) {
     double speed_px = 0;
-    for (int reach = 1; reach <= 3; ++reach) {
+    for (std::ptrdiff_t reach = 1; reach <= 3; ++reach) {
       const std::ptrdiff_t other = index + direction * reach;
       if (other >= 0 && other < std::ssize(steps))
         speed_px = std::max(speed_px, SpeedPx(steps[other]));

@@ -33,6 +33,7 @@ double TiltSpreadDeg(const Scene& scene) {
     mean += normals.emplace_back(scene.BoardFromCamera(shot).rotation.conjugate() * Ray::UnitZ());
   }
   std::vector<double> tilts_deg;
+  tilts_deg.reserve(normals.size());
   for (const Ray& normal : normals) {
     tilts_deg.push_back(std::atan2(normal.cross(mean).norm(), normal.dot(mean)) * 180 /
                         std::numbers::pi);

@@ -146,6 +146,21 @@ TEST(Calibrate, FitsPixelsThatAreNotSquare) {
   }
 }
 
+TEST(Calibrate, TellsALongLensFromAStretchedPrint) {
+  for (uint32_t seed = 0; seed < 8; ++seed) {
+    const bool long_lens = seed % 2 == 0;
+    const double focal_px = long_lens ? 6000 : 1000;
+    const Simulation truth{.seed = seed,
+                           .lens = {{focal_px, focal_px, 645, 355}, BrownConrady{}},
+                           .frames = 8,
+                           .fps = 0,
+                           .distance_squares = focal_px / 60,
+                           .tilt_rad = 0.3,
+                           .print_stretch = long_lens ? 0 : 0.03};
+    EXPECT_NEAR(Calibrate(truth.Film()).profile.lens.pinhole().fx / focal_px, 1, 0.03) << seed;
+  }
+}
+
 TEST(Calibrate, RefusesAGivenLensThatTheFootageContradicts) {
   const Simulation truth{.frames = 20, .fps = 0};
   const Profile wrong{truth.size, Lens({1050, 1050, 645, 355}, truth.lens.distortion())};
