@@ -1,16 +1,18 @@
 #include "plumbline/camera/image.h"
 
-#include <new>
-
 namespace plumbline {
 
 Image AllocateImage(ImageSize size, int channels, SampleType type) {
-  constexpr std::align_val_t kCacheLine{64};
+  constexpr size_t kCacheLine = 64;
   Image image{{.size = size, .channels = channels, .type = type}};
   image.row_bytes = std::ptrdiff_t{size.width} * image.pixel_bytes();
-  image.owner = {operator new(image.row_bytes * size.height, kCacheLine),
-                 [](void* pixels) { operator delete(pixels, kCacheLine); }};
-  image.data = static_cast<std::byte*>(image.owner.get());
+  const auto bytes = static_cast<size_t>(image.row_bytes * size.height);
+  // Aligned by hand: glibc cannot reuse a freed aligned block for the next of the same size, and
+  // the heap would grow with every frame.
+  size_t room = bytes + kCacheLine;
+  void* start = operator new(room);
+  image.owner = {start, [](void* pixels) { operator delete(pixels); }};
+  image.data = static_cast<std::byte*>(std::align(kCacheLine, bytes, start, room));
   return image;
 }
 
