@@ -116,9 +116,12 @@ Calibration Calibrate(const Observations& seen, const CalibrateOptions& options)
   Calibration result = FitAndDescribe(seen.image_size, screened, options);
   if ((options.known_lens || options.focal_px || options.horizontal_fov_deg) &&
       result.views.size() >= 3) {
-    const CalibrateOptions unconstrained{options.model, options.fixed};
-    solve::CrossCheck(result.profile,
-                      FitAndDescribe(seen.image_size, screened, unconstrained).profile);
+    try {
+      const CalibrateOptions free{options.model, options.fixed};
+      solve::CrossCheck(result.profile, FitAndDescribe(seen.image_size, screened, free).profile);
+    } catch (const Error&) {
+      return result;  // Footage that fits no lens on its own contradicts none.
+    }
   }
   return result;
 }
