@@ -180,6 +180,7 @@ Scene FullScene(const Scene& camera, std::span<const View> views) {
   std::vector<PosedShot> posed = PoseViews(scene, views, all);
   // Corners that no pose explains were misnumbered, or are of something else.
   std::vector<double> misses_rad;
+  misses_rad.reserve(posed.size());
   for (const PosedShot& shot : posed) misses_rad.push_back(shot.miss_rad);
   const double worst_rad =
       20 * Median(misses_rad) + 0.01 * scene.FrameRadiusPx() / scene.values[kFocal];
