@@ -106,6 +106,28 @@ bool MarginBeyond(const Pyramid& pyramid, const Grid& grid, Label label, int sid
   return dark.min(light).maxCoeff() > dark[0] + 0.65F * (light.maxCoeff() - dark[0]);
 }
 
+// A thin margin against dark clutter can pass for a few corners. A true last row is mostly there,
+// wherever it is in the picture.
+void TrimStrayRows(const Pyramid& pyramid, Grid& grid) {
+  for (int side = 0; side < 4 && !grid.corners.empty(); ++side) {
+    const int last = grid.Reach()[side];
+    int present = 0;
+    int missing = 0;
+    for (const auto& [label, position] : grid.corners) {
+      if (Along(label, side) != last - 1) continue;
+      if (grid.Find(label + kSides[side]) != nullptr) {
+        ++present;
+      } else if (const auto guess = grid.Predict(label + kSides[side])) {
+        missing += pyramid.DistanceToBorder(*guess) > 2 * kBorderPx ? 1 : 0;
+      }
+    }
+    if (missing < 2 * present) continue;
+    std::erase_if(grid.corners,
+                  [&](const auto& corner) { return Along(corner.first, side) == last; });
+    grid.Prune();
+  }
+}
+
 void FindClosedSides(const Pyramid& pyramid, Grid& grid) {
   const std::array<int, 4> reach = grid.Reach();
   for (int side = 0; side < 4; ++side) {
@@ -133,6 +155,7 @@ std::optional<Grid> GrowGrid(const Pyramid& pyramid, const Saddle& seed,
     Grower grower(pyramid);
     if (!grower.Plant(seed.position, {*u, *v})) continue;
     Grid grid = std::move(grower).Grow();
+    TrimStrayRows(pyramid, grid);
     if (grid.corners.empty()) continue;
     FindClosedSides(pyramid, grid);
     return grid;
