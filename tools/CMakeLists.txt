@@ -5,6 +5,7 @@ plumbline_library(tools
   footage_options.cc
   interrupt.cc
   lens_filter.cc
+  profile_input.cc
   progress.cc
   warp_options.cc
 

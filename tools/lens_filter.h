@@ -13,7 +13,7 @@ namespace plumbline {
 class LensFilter : public PictureFilter {
  public:
   explicit LensFilter(const LensOptions& options)
-      : options_(options), profile_(ReadProfile(options.profile)) {}
+      : options_(options), profile_(LoadProfile(options.profile)) {}
 
   ImageSize OutputSize(ImageSize input, const std::filesystem::path& file) const override;
   void Apply(const Picture& input, const Picture& output, FramePlace place) const override;

@@ -69,7 +69,7 @@ std::string SummaryOfPoints(const PointsOptions& options, const IdealCamera& ide
 }
 
 void MovePoints(const PointsOptions& options) {
-  const Profile profile = ReadProfile(options.lens.profile);
+  const Profile profile = LoadProfile(options.lens.profile);
   const IdealCamera ideal = FrameIdealCamera(profile, options.lens.warp.ideal);
   const PointMap map(profile, ideal, options.lens.warp.direction);
   OutputProfile output_profile(options.lens);

@@ -115,7 +115,7 @@ void ReportWarp(const WarpCommandOptions& options, const PlannedWarp& plan,
 void WarpFootage(WarpCommandOptions options) {
   Conversion& conversion = options.conversion;
   const LensFilter filter(options.lens);
-  conversion.other_files = {options.lens.profile};
+  conversion.other_files = {options.lens.profile.file};
   std::vector<std::filesystem::path> other_files = FootageFiles(conversion.inputs);
   other_files.push_back(conversion.footage.timestamps);
   // Checked at once, unless it goes in a folder that the job has yet to make.

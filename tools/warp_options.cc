@@ -45,7 +45,7 @@ Profile CameraFor(const LensOptions& options, const Profile& profile, ImageSize 
         fmt::format("; for ideal pictures of this size, pass --size {} or --fov", SizeText(size));
   }
   throw Error(input, fmt::format("it is {} but {} is for {}; {}", SizeText(size),
-                                 options.profile.string(), SizeText(own), remedy));
+                                 options.profile.file.string(), SizeText(own), remedy));
 }
 
 // The input is the ideal camera's picture. A --size that repeats its size, as undistort's options
@@ -81,7 +81,7 @@ std::string_view FramingName(const FramingOptions& options) {
 
 void AddFramingOptions(const Command& command, LensOptions& options) {
   FramingOptions& ideal = options.warp.ideal;
-  command.Path("-p,--profile", options.profile, "The camera's lens profile").Required();
+  AddProfileOption(command, options.profile).Required();
   const auto framing = command.Choice(
       "--framing", ideal.framing,
       "The ideal camera: no empty pixel (default), every pixel, or the profile's focal length");
@@ -152,7 +152,7 @@ OutputProfile::OutputProfile(const LensOptions& options,
     : direction_(options.warp.direction) {
   if (options.output_profile.empty()) return;
   std::vector kept(other_files.begin(), other_files.end());
-  kept.push_back(options.profile);
+  kept.push_back(options.profile.file);
   file_.emplace(options.output_profile, kept);
 }
 

@@ -11,12 +11,13 @@
 
 #include "plumbline/datasets/staged_file.h"
 #include "plumbline/tools/command.h"
+#include "plumbline/tools/profile_input.h"
 #include "plumbline/undistort/warp.h"
 
 namespace plumbline {
 
 struct LensOptions {
-  std::filesystem::path profile;
+  ProfileInput profile;
   WarpOptions warp;  // The command sets the direction.
   bool rescale = false;
   std::filesystem::path output_profile;
