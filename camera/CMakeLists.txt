@@ -4,8 +4,12 @@ plumbline_library(camera
   json_field.cc
   lens.cc
   lens_distance.cc
+  pose_path.cc
   profile.cc
+  readout_motion.cc
   text_file.cc
-  trajectory.cc)
+  text_table.cc
+  trajectory.cc
+  trajectory_file.cc)
 target_link_libraries(plumbline_camera PUBLIC Eigen3::Eigen
                       PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
