@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <mutex>
 
 #include <fmt/core.h>
 #include <tbb/parallel_pipeline.h>
@@ -85,10 +86,7 @@ ImageSize CommonestSize(std::span<const SearchedFrame> frames) {
   return {width, height};
 }
 
-}  // namespace
-
-Observations DetectBoard(FrameSource& source, const DetectOptions& options) {
-  std::vector<SearchedFrame> frames = SearchAll(source, options);
+Observations Observe(std::vector<SearchedFrame> frames, const DetectOptions& options) {
   Observations seen{CommonestSize(frames)};
   std::vector<std::vector<detect::Grid>> grids;
   for (SearchedFrame& frame : frames) {
@@ -108,6 +106,43 @@ Observations DetectBoard(FrameSource& source, const DetectOptions& options) {
   }
   seen.board = detect::LabelViews(grids, options.board, seen.views);
   return seen;
+}
+
+}  // namespace
+
+Observations DetectBoard(FrameSource& source, const DetectOptions& options) {
+  return Observe(SearchAll(source, options), options);
+}
+
+struct BoardSearch::State {
+  DetectOptions options;
+  std::mutex mutex;
+  std::vector<SearchedFrame> frames;
+};
+
+BoardSearch::BoardSearch(DetectOptions options) : state_(std::make_unique<State>()) {
+  state_->options = std::move(options);
+}
+BoardSearch::~BoardSearch() = default;
+
+std::vector<Corner> BoardSearch::Add(const Frame& frame) {
+  SearchedFrame searched = Search(frame, state_->options);
+  std::vector<Corner> corners;
+  if (!searched.grids.empty()) {
+    for (const auto& [label, position] : searched.grids.front().corners) {
+      corners.push_back({{label.column, label.row}, position.cast<double>()});
+    }
+  }
+  const std::scoped_lock lock(state_->mutex);
+  state_->frames.push_back(std::move(searched));
+  return corners;
+}
+
+Observations BoardSearch::Seen() const {
+  std::unique_lock lock(state_->mutex);
+  std::vector<SearchedFrame> frames = state_->frames;
+  lock.unlock();
+  return Observe(std::move(frames), state_->options);
 }
 
 }  // namespace plumbline

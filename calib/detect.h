@@ -1,7 +1,9 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
+#include <vector>
 
 #include "plumbline/calib/corners.h"
 #include "plumbline/camera/error.h"
@@ -27,5 +29,21 @@ class NoBoardError : public Error {
 // NoBoardError if no frame shows one. Pictures that are unreadable, or not of the commonest size,
 // are left out.
 Observations DetectBoard(FrameSource& source, const DetectOptions& options = {});
+
+// The same search for frames that arrive one by one, as from a live camera.
+class BoardSearch {
+ public:
+  explicit BoardSearch(DetectOptions options = {});
+  ~BoardSearch();
+
+  // Returns the corners of the frame's likeliest pattern, numbered from anywhere.
+  std::vector<Corner> Add(const Frame& frame);
+  // What DetectBoard gives for the frames so far. Another thread may go on adding meanwhile.
+  Observations Seen() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
 
 }  // namespace plumbline

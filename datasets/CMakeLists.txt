@@ -7,13 +7,18 @@ pkg_check_modules(libheif REQUIRED IMPORTED_TARGET libheif>=1.15)
 pkg_check_modules(spng REQUIRED IMPORTED_TARGET spng>=0.7)
 pkg_check_modules(libav REQUIRED IMPORTED_TARGET
                   libavcodec libavformat libavutil libswresample libswscale)
+pkg_check_modules(libavdevice REQUIRED IMPORTED_TARGET libavdevice)
 
 plumbline_library(datasets
+  clip.cc
+  clip_frame.cc
   conversion.cc
   footage.cc
   footage_files.cc
   frame_clock.cc
   image_file.cc
+  live_feed.cc
+  module.cc
   picture.cc
   recycled_memory.cc
   staged_file.cc
@@ -34,16 +39,19 @@ plumbline_library(datasets
   stills/windows.cc
 
   video/audio_encoder.cc
+  video/camera.cc
   video/container.cc
   video/encoder.cc
   video/encoding.cc
   video/filter_frame.cc
   video/frame.cc
   video/libav.cc
+  video/luma_frames.cc
   video/muxer.cc
   video/other_streams.cc
   video/pixel_format.cc
   video/reader.cc
+  video/recorder.cc
   video/slice.cc
   video/tags.cc
   video/writer.cc
@@ -53,17 +61,28 @@ target_link_libraries(plumbline_datasets
   PRIVATE fmt::fmt JPEG::JPEG PkgConfig::exiv2 PkgConfig::libav PkgConfig::libdeflate
           PkgConfig::libheif PkgConfig::spng TBB::tbb ${CMAKE_DL_LIBS})
 
-# Loaded on first use (see stills/oiio.h), from beside the program or else from the build folder.
-add_library(plumbline_oiio MODULE
+# plumbline_module(oiio LOADER SOURCES...) declares a module that is loaded on first use (see
+# module.h), from beside the program or else from the build folder. In the source LOADER, its file's
+# name is PLUMBLINE_OIIO_MODULE.
+function(plumbline_module name loader)
+  add_library(plumbline_${name} MODULE ${ARGN})
+  set_target_properties(plumbline_${name} PROPERTIES
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} WINDOWS_EXPORT_ALL_SYMBOLS ON)
+  plumbline_warnings(plumbline_${name})
+  add_dependencies(plumbline_datasets plumbline_${name})
+  string(TOUPPER ${name} upper)
+  set_property(SOURCE ${loader} PROPERTY COMPILE_DEFINITIONS
+               PLUMBLINE_${upper}_MODULE="$<TARGET_FILE_NAME:plumbline_${name}>")
+endfunction()
+
+plumbline_module(cameras video/camera.cc video/cameras_module.cc)
+target_link_libraries(plumbline_cameras PRIVATE PkgConfig::libavdevice)
+
+plumbline_module(oiio stills/oiio_loader.cc
   stills/oiio_module.cc stills/oiio_reader.cc stills/oiio_writer.cc picture.cc recycled_memory.cc)
 target_include_directories(plumbline_oiio PRIVATE ${PROJECT_BINARY_DIR}/include/datasets)
 target_link_libraries(plumbline_oiio PRIVATE plumbline::camera OpenImageIO::OpenImageIO)
-set_target_properties(plumbline_oiio PROPERTIES
-  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} WINDOWS_EXPORT_ALL_SYMBOLS ON)
-plumbline_warnings(plumbline_oiio)
-add_dependencies(plumbline_datasets plumbline_oiio)
-set_property(SOURCE stills/oiio_loader.cc PROPERTY COMPILE_DEFINITIONS
-             PLUMBLINE_OIIO_MODULE="$<TARGET_FILE_NAME:plumbline_oiio>")
+
 if(UNIX)
   target_link_options(plumbline_datasets INTERFACE
     "LINKER:-rpath,$<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>"

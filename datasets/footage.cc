@@ -4,26 +4,11 @@
 
 #include "plumbline/datasets/frame_clock.h"
 #include "plumbline/datasets/image_file.h"
-#include "plumbline/datasets/video/frame.h"
+#include "plumbline/datasets/video/luma_frames.h"
 #include "plumbline/datasets/video/reader.h"
-#include "plumbline/datasets/video/tags.h"
 
 namespace plumbline {
 namespace {
-
-// The whole frame, or the field that has the rows of this parity.
-std::function<Luma()> LumaReader(const VideoReader& video, const std::shared_ptr<AVFrame>& frame,
-                                 std::optional<int> parity) {
-  return [frame, parity, optics = video.optics(), orientation = ExifOrientation(video.stream())] {
-    Luma luma{LumaOf(frame), {frame->width, frame->height}, {}, optics, orientation};
-    if (parity) {
-      const Plane field = FieldOf({luma.pixels}, *parity);
-      luma.pixels = {field.pixels, luma.pixels.owner};
-      luma.grid = field.format.grid;
-    }
-    return luma;
-  };
-}
 
 class FootageSource : public FrameSource {
  public:
@@ -105,19 +90,10 @@ class FootageSource : public FrameSource {
     } else if (video_->has_timing()) {
       frame.time_s = decoded->pts * tick_s;
     }
-    if (!IsInterlaced(*decoded)) {
-      frame.read_luma = LumaReader(*video_, decoded, std::nullopt);
-      return frame;
-    }
-    const int first_parity = decoded->top_field_first != 0 ? 0 : 1;
-    frame.read_luma = LumaReader(*video_, decoded, 1 - first_parity);
-    at_.second_field = frame;
-    if (frame.time_s) {
-      *at_.second_field->time_s +=
-          (clock_.is_set() ? clock_.step_s() : 1 / av_q2d(video_->frame_rate())) / 2;
-    }
-    frame.read_luma = LumaReader(*video_, decoded, first_parity);
-    return frame;
+    const double period_s = clock_.is_set() ? clock_.step_s() : 1 / av_q2d(video_->frame_rate());
+    const std::vector<Frame> fields = LumaFrames(frame, *video_, decoded, period_s);
+    if (fields.size() == 2) at_.second_field = fields.back();
+    return fields.front();
   }
 
   std::vector<Reel> reels_;

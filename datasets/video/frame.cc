@@ -58,13 +58,15 @@ ScalerEnd DescribeToScaler(SwsContext* scaler, const std::string& side, const AV
   return end;
 }
 
-void ScaleRows(const AVFrame& from, AVFrame& to, RowSet rows) {
+constexpr int kExactScaling =
+    SWS_BICUBIC | SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT | SWS_FULL_CHR_H_INP;
+
+void ScaleRows(const AVFrame& from, AVFrame& to, RowSet rows, int flags = kExactScaling) {
   const std::unique_ptr<SwsContext, decltype(&sws_freeContext)> scaler(
       Allocated(sws_alloc_context()), sws_freeContext);
   const ScalerEnd source = DescribeToScaler(scaler.get(), "src", from, rows);
   const ScalerEnd target = DescribeToScaler(scaler.get(), "dst", to, rows);
-  av_opt_set_int(scaler.get(), "sws_flags",
-                 SWS_BICUBIC | SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT | SWS_FULL_CHR_H_INP, 0);
+  av_opt_set_int(scaler.get(), "sws_flags", flags, 0);
   if (sws_init_context(scaler.get(), nullptr, nullptr) < 0) {
     throw Error(fmt::format("{} pixels cannot be converted to {}; choose another codec",
                             av_get_pix_fmt_name(FormatOf(from)),
@@ -171,6 +173,12 @@ AvFrame ConvertFrame(const AVFrame& frame, AVPixelFormat format, bool full_range
   }
   if (matrix) result->colorspace = *matrix;
   Scale(frame, *result);
+  return result;
+}
+
+AvFrame QuicklyToRgba(const AVFrame& frame) {
+  AvFrame result = AllocateFrame(frame, {frame.width, frame.height}, AV_PIX_FMT_RGBA);
+  ScaleRows(frame, *result, {}, SWS_BILINEAR);
   return result;
 }
 

@@ -39,6 +39,9 @@ AvFrame AllocateFrame(const AVFrame& like, ImageSize size, AVPixelFormat format)
 AvFrame ConvertFrame(const AVFrame& frame, AVPixelFormat format, bool full_range,
                      std::optional<AVColorSpace> matrix = {});
 
+// For a screen: several times quicker than ConvertFrame, with coarser chroma and rounding.
+AvFrame QuicklyToRgba(const AVFrame& frame);
+
 // Shares the frame's memory where luma is a plane of its own.
 Image LumaOf(const std::shared_ptr<AVFrame>& frame);
 

@@ -25,6 +25,7 @@ template <class T, auto Free>
 using AvOwner = std::unique_ptr<T, FreeByAddress<Free>>;
 
 using AvCodec = AvOwner<AVCodecContext, avcodec_free_context>;
+using AvContainer = AvOwner<AVFormatContext, avformat_close_input>;
 using AvFrame = AvOwner<AVFrame, av_frame_free>;
 using AvPacket = AvOwner<AVPacket, av_packet_free>;
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <thread>
 
 #include <fmt/core.h>
 
@@ -58,8 +59,11 @@ VideoReader::VideoReader(const std::filesystem::path& file)
   OpenDecoder();
   has_timing_ = RecordsTiming(*container->iformat) &&
                 AvTag(container->metadata, "comment") != kInventedTimingComment;
-  frame_rate_ = av_guess_frame_rate(container, stream_, nullptr);
-  if (frame_rate_.num <= 0 || frame_rate_.den <= 0) frame_rate_ = {25, 1};
+}
+
+VideoReader::VideoReader(std::filesystem::path name, AvContainer camera)
+    : file_(std::move(name)), container_(std::move(camera)) {
+  OpenDecoder();
 }
 
 void VideoReader::OpenDecoder() {
@@ -73,6 +77,8 @@ void VideoReader::OpenDecoder() {
     throw Error(file_, "holds no video; give a video, images or a folder");
   }
   stream_ = container_->streams[index];
+  frame_rate_ = av_guess_frame_rate(container_.get(), stream_, nullptr);
+  if (frame_rate_.num <= 0 || frame_rate_.den <= 0) frame_rate_ = {25, 1};
   // WebM's alpha is a second picture, which FFmpeg's own decoders pass over.
   const bool is_vp9 = codec->id == AV_CODEC_ID_VP9;
   if ((is_vp9 || codec->id == AV_CODEC_ID_VP8) && AvTag(stream_->metadata, "alpha_mode") == "1") {
@@ -84,6 +90,8 @@ void VideoReader::OpenDecoder() {
   int status = avcodec_parameters_to_context(decoder_.get(), stream_->codecpar);
   decoder_->pkt_timebase = stream_->time_base;
   decoder_->thread_count = 0;  // One for each core.
+  // Threads that take a frame each would hold a camera's picture back by that many frames.
+  if ((container_->flags & AVFMT_FLAG_NONBLOCK) != 0) decoder_->thread_type = FF_THREAD_SLICE;
   decoder_->max_pixels = kMaxImagePixels;
   if (status >= 0) status = avcodec_open2(decoder_.get(), codec, nullptr);
   if (status < 0) throw Damaged(AvCause(status));
@@ -116,7 +124,7 @@ AvPacket VideoReader::NextPacket(const PacketSink& other_stream) {
   for (;;) {
     AvPacket packet = NewPacket();
     TakeAvComplaint();
-    const int status = av_read_frame(container_.get(), packet.get());
+    const int status = ReadPacket(*packet);
     if (status < 0 && status != AVERROR_EOF) throw Damaged(AvCause(status));
     if (const std::string complaint = TakeAvComplaint(); !complaint.empty()) {
       demuxer_complaint_ = complaint;
@@ -136,6 +144,24 @@ AvPacket VideoReader::NextPacket(const PacketSink& other_stream) {
     }
     if (other_stream) other_stream(std::move(packet));
   }
+}
+
+// Only a camera ever has nothing yet.
+int VideoReader::ReadPacket(AVPacket& packet) {
+  const auto deadline = std::chrono::steady_clock::now() + kCameraPatience;
+  for (;;) {
+    const int status = av_read_frame(container_.get(), &packet);
+    if (status != AVERROR(EAGAIN) || std::chrono::steady_clock::now() > deadline) return status;
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  }
+}
+
+void VideoReader::Seek(int64_t pts) {
+  const int status = av_seek_frame(container_.get(), stream_->index, pts, AVSEEK_FLAG_BACKWARD);
+  if (status < 0) throw Damaged(AvCause(status));
+  avcodec_flush_buffers(decoder_.get());
+  frames_read_ = 0;
+  pts_offset_ = 0;
 }
 
 void VideoReader::ReadOtherStreamsUntil(double time_s, const PacketSink& other_stream) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -21,13 +22,19 @@ class VideoReader {
  public:
   using PacketSink = std::function<void(AvPacket)>;
 
+  // How long a camera may take over a frame.
+  static constexpr std::chrono::seconds kCameraPatience{10};
+
   explicit VideoReader(const std::filesystem::path& file);
+  VideoReader(std::filesystem::path name, AvContainer camera);
 
   // Frames in display order, then null. Each has a rising pts and a duration, in the stream's time
   // base. The packets of other streams go to `other_stream` as they are met.
   AvFrame Next(const PacketSink& other_stream = {});
   // Passes over the next video packet without decoding it. Null at the end.
   AvPacket NextPacket(const PacketSink& other_stream);
+  // Goes on from a key frame, which is at or before `pts` if the file has an index.
+  void Seek(int64_t pts);
   // Instead of further frames. What is wrong with the file out there is no concern of this reader.
   void ReadOtherStreamsUntil(double time_s, const PacketSink& other_stream);
 
@@ -42,13 +49,14 @@ class VideoReader {
 
  private:
   void OpenDecoder();
+  int ReadPacket(AVPacket& packet);
   void CheckNothingIsMissing() const;
   void Stamp(AVFrame& frame);
   void CompleteTags(AVFrame& frame) const;
   Error Damaged(std::string_view cause) const;
 
   std::filesystem::path file_;
-  AvOwner<AVFormatContext, avformat_close_input> container_;
+  AvContainer container_;
   AVStream* stream_ = nullptr;
   AvCodec decoder_;
   bool has_timing_ = true;

@@ -1,0 +1,129 @@
+#include "plumbline/datasets/clip.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "plumbline/datasets/video/reader.h"
+
+namespace plumbline {
+namespace {
+
+class StillsClip : public Clip {
+ public:
+  StillsClip(Reel reel, std::optional<double> fps) : reel_(std::move(reel)), fps_(fps) {}
+
+  double duration_s() const override { return StartOf(count()); }
+
+  Span Seek(double position_s) override {
+    const double index = std::floor(position_s * fps_.value_or(1) + 1e-7);
+    index_ = static_cast<int>(std::clamp(index, 0.0, count() - 1.0));
+    return {StartOf(index_), StartOf(index_ + 1), index_ == count() - 1};
+  }
+
+  ClipFrame Read() override {
+    const std::filesystem::path& file = reel_.stills[index_].path;
+    FramePlace place{index_};
+    if (fps_) place.time_s = reel_.StepOf(index_) / *fps_;
+    return {ReadStill(file, JpegLayout::kRgb), file, place};
+  }
+
+ private:
+  int count() const { return static_cast<int>(reel_.stills.size()); }
+  double StartOf(int index) const { return index / fps_.value_or(1); }
+
+  Reel reel_;
+  std::optional<double> fps_;
+  int index_ = 0;
+};
+
+class VideoClip : public Clip {
+ public:
+  explicit VideoClip(std::filesystem::path file) : file_(std::move(file)) {
+    Restart();
+    origin_pts_ = current_->pts;
+    const AVStream& stream = reader_->stream();
+    duration_s_ = stream.duration > 0
+                      ? stream.duration * tick_s()
+                      : std::max(0.0, reader_->container().duration / double{AV_TIME_BASE});
+  }
+
+  double duration_s() const override { return duration_s_; }
+
+  Span Seek(double position_s) override {
+    constexpr double kLongestWalkS = 2;
+    position_s = std::max(position_s, 0.0) + 1e-9;
+    if (!current_ || position_s < StartOf(*current_) ||
+        (next_ && position_s > StartOf(*current_) + kLongestWalkS && CanLeap())) {
+      LeapToBefore(position_s);
+    }
+    while (next_ && StartOf(*next_) <= position_s) Advance();
+    const double start_s = StartOf(*current_);
+    const double end_s = next_ ? StartOf(*next_) : start_s + current_->pkt_duration * tick_s();
+    duration_s_ = next_ ? std::max(duration_s_, end_s) : end_s;
+    return {start_s, end_s, !next_};
+  }
+
+  ClipFrame Read() override {
+    const double periods = StartOf(*current_) * av_q2d(reader_->frame_rate());
+    FramePlace place{static_cast<int>(std::lround(periods))};
+    if (reader_->has_timing()) place.time_s = current_->pts * tick_s();
+    return {*reader_, current_, place};
+  }
+
+ private:
+  double tick_s() const { return av_q2d(reader_->stream().time_base); }
+  double StartOf(const AVFrame& frame) const { return (frame.pts - origin_pts_) * tick_s(); }
+  // The frames of a bare stream are told apart only by counting them.
+  bool CanLeap() const { return reader_->has_timing(); }
+
+  // After a failure there is no current frame, so that the next seek starts afresh.
+  void Advance() {
+    current_ = nullptr;
+    std::shared_ptr<AVFrame> following = reader_->Next();
+    current_ = std::exchange(next_, std::move(following));
+  }
+
+  void ReadOn() {
+    next_ = reader_->Next();
+    Advance();
+  }
+
+  void Restart() {
+    current_ = nullptr;
+    reader_ = std::make_unique<VideoReader>(file_);
+    ReadOn();
+  }
+
+  // A demuxer without an index may land late, or among frames that need earlier ones.
+  void LeapToBefore(double position_s) {
+    for (double lead_s = 0; CanLeap() && lead_s < position_s; lead_s = 2 * lead_s + 0.5) {
+      try {
+        current_ = nullptr;
+        reader_->Seek(origin_pts_ + std::llround((position_s - lead_s) / tick_s()));
+        ReadOn();
+        if (StartOf(*current_) <= position_s) return;
+      } catch (const Error&) {
+        continue;  // Real damage is met again on the way from further back.
+      }
+    }
+    Restart();
+  }
+
+  std::filesystem::path file_;
+  std::unique_ptr<VideoReader> reader_;
+  std::shared_ptr<AVFrame> current_, next_;
+  int64_t origin_pts_ = 0;
+  double duration_s_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Clip> OpenClip(const Reel& reel, std::optional<double> stills_fps) {
+  if (!reel.is_video()) return std::make_unique<StillsClip>(reel, stills_fps);
+  if (std::error_code unknown; !is_regular_file(reel.video, unknown)) {
+    throw Error(reel.video, "a stream cannot be played back and forth; save it to a file first");
+  }
+  return std::make_unique<VideoClip>(reel.video);
+}
+
+}  // namespace plumbline

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "plumbline/datasets/clip_frame.h"
+#include "plumbline/datasets/footage.h"
+
+namespace plumbline {
+
+// Footage that can be read at any position, which is in seconds from its start. Unrelated stills
+// last a second each. Call from one thread at a time.
+class Clip {
+ public:
+  // When a frame is on show.
+  struct Span {
+    double start_s = 0;
+    double end_s = 0;
+    bool is_last = false;
+  };
+
+  virtual ~Clip() = default;
+
+  // A container may not know, or be wrong.
+  virtual double duration_s() const = 0;
+  // Moves to the frame that is on show then, or else to the nearest. Quick for a short way forward.
+  virtual Span Seek(double position_s) = 0;
+  // The frame that was moved to.
+  virtual ClipFrame Read() = 0;
+};
+
+// All three throw Error for a file that is unreadable; other positions may still work.
+std::unique_ptr<Clip> OpenClip(const Reel& reel, std::optional<double> stills_fps = {});
+
+}  // namespace plumbline

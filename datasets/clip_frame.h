@@ -1,0 +1,40 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "plumbline/datasets/picture.h"
+#include "plumbline/datasets/stills/still.h"
+
+struct AVFrame;
+
+namespace plumbline {
+
+class VideoReader;
+
+// A frame of a video, or a still, in colour and with pixels as stored. Copies share them.
+class ClipFrame {
+ public:
+  ClipFrame(Still still, std::filesystem::path file, FramePlace place);
+  ClipFrame(const VideoReader& video, std::shared_ptr<AVFrame> decoded, FramePlace place);
+
+  ImageSize size() const { return still_.picture.size; }
+  int orientation() const { return still_.orientation; }  // As in EXIF.
+  double pixel_aspect() const { return still_.pixel_aspect; }
+  const std::filesystem::path& file() const { return file_; }
+  FramePlace place() const { return place_; }
+
+  // What ConvertFootage would write to `target`, an image file.
+  Still Filtered(const PictureFilter& filter, const std::filesystem::path& target) const;
+  // 8-bit RGBA for a screen, quickly, and through `filter` if there is one. Floats are taken to be
+  // linear light.
+  Image Preview(const PictureFilter* filter = nullptr) const;
+
+ private:
+  Still still_;  // Without pixels, if there is a decoded frame.
+  std::shared_ptr<AVFrame> decoded_;
+  std::filesystem::path file_;
+  FramePlace place_;
+};
+
+}  // namespace plumbline
