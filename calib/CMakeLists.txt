@@ -1,9 +1,10 @@
 find_package(Ceres 2.1 REQUIRED)
 find_package(hwy 1.0 REQUIRED)
-find_package(OpenCV 4.6 REQUIRED COMPONENTS core aruco)
+find_package(OpenCV 4.6 REQUIRED COMPONENTS core aruco imgproc video)
 
 plumbline_library(calib
   calibrate.cc
+  camera_path.cc
   corners_file.cc
   detect.cc
   detect/anchor.cc
@@ -24,6 +25,11 @@ plumbline_library(calib
   detect/sample_line.cc
   detect/tracks.cc
   marker_bits.cc
+  motion.cc
+  motion/features.cc
+  motion/rotation_fit.cc
+  motion/step.cc
+  motion/windows.cc
   solve/adjust.cc
   solve/board_details.cc
   solve/board_pose.cc
@@ -51,6 +57,7 @@ plumbline_library(calib
   solve/verdict.cc
   vnl_file.cc)
 target_link_libraries(plumbline_calib PUBLIC plumbline::camera
-  PRIVATE Ceres::ceres fmt::fmt hwy::hwy nlohmann_json::nlohmann_json opencv_core opencv_aruco TBB::tbb)
+  PRIVATE Ceres::ceres fmt::fmt hwy::hwy nlohmann_json::nlohmann_json TBB::tbb
+          opencv_aruco opencv_core opencv_imgproc opencv_video)
 # Highway compiles it once for each instruction set, by including it in itself.
 set_source_files_properties(detect/sample_line.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -41,6 +41,9 @@ struct ViewFit {
   int view = 0;  // Into Observations::views.
   std::vector<CornerResidual> corners;
   double rms_px = 0;
+  // Into Calibration::trajectories, and the view's time there. A still has none.
+  std::optional<int> trajectory;
+  double trajectory_time_s = 0;
 };
 
 // A board's corner, and how far it lies from its place on a flat and exactly printed board.

@@ -62,7 +62,10 @@ ConversionReport ConvertFootage(const Conversion& conversion, const PictureFilte
   const Routes routes = PlanRoutes(conversion, job.clock, job.notes);
   const OutputFolder folder(routes.folder);
   std::vector<std::string> causes;  // One for each output.
-  if (!routes.stills.empty()) progress.start(static_cast<int>(routes.stills.size()));
+  if (!routes.stills.empty()) {
+    filter.BeginClip(conversion.inputs);
+    progress.start(static_cast<int>(routes.stills.size()));
+  }
   if (!routes.stills.empty() && FindContainer(routes.stills.front().target) != nullptr) {
     causes.push_back(CauseOfFailure([&] { StillsToVideo(job, routes.stills); }));
   } else {
@@ -78,7 +81,10 @@ ConversionReport ConvertFootage(const Conversion& conversion, const PictureFilte
   for (const VideoRoute& route : routes.videos) {
     const auto convert = FindContainer(route.target) != nullptr ? VideoToVideo : VideoToStills;
     const int frames_before = job.frames;
-    causes.push_back(CauseOfFailure([&] { convert(job, route); }));
+    causes.push_back(CauseOfFailure([&] {
+      filter.BeginClip({&route.source, 1});
+      convert(job, route);
+    }));
     if (!causes.back().empty()) job.frames = frames_before;
   }
   if (std::erase(causes, "") == 0) {

@@ -18,6 +18,11 @@ struct FootageOptions {
   TimeUnit time_unit = TimeUnit::kAuto;  // Of the timestamps file.
 };
 
+// Frames that a timestamps file times count from its first row. This is that row's own time, or 0.
+inline double ClockOriginS(const FootageOptions& options) {
+  return options.timestamps.empty() ? 0 : FirstTimestampS(options.timestamps, options.time_unit);
+}
+
 // Any mix of videos, images, folders and numbered sequences (see ListFootage). Throws Error for an
 // input that is missing; Next() throws for a video that is unreadable, empty or cut short.
 std::unique_ptr<FrameSource> OpenFootage(std::span<const std::filesystem::path> inputs,

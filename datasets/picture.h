@@ -3,14 +3,16 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "plumbline/camera/image.h"
 
 namespace plumbline {
 
-// A frame as its file lays it out: RGB, or Y, U and V, or an EXR's layers, or each of those by
-// field. Every plane's grid says where it lies in the frame. Copies share their pixels.
+// A frame as its file lays it out: RGB, or Y, U and V, or an EXR's layers; or one
+// field of an interlaced frame. Every plane's grid says where it lies in the frame. Copies share
+// their pixels.
 struct Picture {
   ImageSize size;
   std::vector<Plane> planes;
@@ -24,6 +26,7 @@ struct Picture {
 struct FramePlace {
   int index = 0;                 // As in Frame.
   std::optional<double> time_s;  // Absent for stills, and where the file records no timing.
+  double period_s = 0;           // The usual time to a timed video's next frame.
 };
 
 // What is done to each picture on its way from one file to another. Called from many threads.
@@ -31,6 +34,9 @@ class PictureFilter {
  public:
   virtual ~PictureFilter() = default;
 
+  // Before the pictures of each video, and before all of the images: `inputs` stand for them. On
+  // one thread, and it may throw Error to refuse them.
+  virtual void BeginClip(std::span<const std::filesystem::path> /*inputs*/) const {}
   // Throws Error, naming `file`, to refuse a picture.
   virtual ImageSize OutputSize(ImageSize input, const std::filesystem::path& file) const = 0;
   // Fills `output`, whose planes match the input's in all but size. Each plane covers its frame,

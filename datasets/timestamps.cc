@@ -5,18 +5,17 @@
 #include <cmath>
 #include <optional>
 #include <regex>
-#include <sstream>
+#include <span>
 
 #include <fmt/format.h>
 
 #include "plumbline/camera/error.h"
 #include "plumbline/camera/text_file.h"
+#include "plumbline/camera/text_table.h"
 #include "plumbline/datasets/footage_files.h"
 
 namespace plumbline {
 namespace {
-
-constexpr size_t kMaxLineLength = 2000;
 
 // A double alone would round nanoseconds since 1970 to 256 of them.
 struct Reading {
@@ -44,27 +43,6 @@ std::optional<Reading> ParseReading(std::string text) {
     std::from_chars(point, end, reading.fraction);
   }
   return reading;
-}
-
-std::string Trimmed(std::string_view text) {
-  constexpr std::string_view kPadding = " \t\"'";
-  const size_t first = text.find_first_not_of(kPadding);
-  if (first == std::string_view::npos) return "";
-  return std::string(text.substr(first, text.find_last_not_of(kPadding) + 1 - first));
-}
-
-// A row's cells, less the empty ones. Beside semicolons and tabs, a comma is a decimal mark.
-std::vector<std::string> Cells(const std::string& line) {
-  char separator = ' ';
-  for (const char stronger : {',', '\t', ';'}) {
-    if (line.find(stronger) != std::string::npos) separator = stronger;
-  }
-  std::vector<std::string> cells;
-  std::istringstream stream(line);
-  for (std::string cell; std::getline(stream, cell, separator);) {
-    if (cell = Trimmed(cell); !cell.empty()) cells.push_back(cell);
-  }
-  return cells;
 }
 
 TimeUnit UnitInHeader(const std::string& header) {
@@ -97,12 +75,12 @@ struct TimeTable {
 };
 
 // Nothing for a line that holds no number, such as a title.
-std::optional<TimeRow> ParseRow(const std::vector<std::string>& cells, const std::string& line) {
+std::optional<TimeRow> ParseRow(std::span<const std::string_view> cells, std::string_view line) {
   std::vector<Reading> numbers;
   TimeRow row;
   bool has_words = false;
-  for (const std::string& cell : cells) {
-    if (const auto number = ParseReading(cell)) {
+  for (const std::string_view cell : cells) {
+    if (const auto number = ParseReading(std::string(cell))) {
       numbers.push_back(*number);
     } else if (HasStillExtension(cell)) {
       row.file_name = cell.substr(cell.find_last_of("/\\") + 1);
@@ -124,9 +102,8 @@ std::optional<TimeRow> ParseRow(const std::vector<std::string>& cells, const std
   return row;
 }
 
-void AddLine(const std::string& line, TimeTable& table) {
-  if (line.size() > kMaxLineLength) throw Error("too long; give one time a line");
-  const std::vector<std::string> cells = Cells(line);
+void AddLine(std::string_view line, TimeTable& table) {
+  const std::vector<std::string_view> cells = SplitRow(line);
   const bool is_comment = cells.empty() || cells.front().starts_with('#');
   if (const auto row = is_comment ? std::nullopt : ParseRow(cells, line)) {
     if (!table.rows.empty() && !(row->time.Since(table.rows.back().time) > 0)) {
@@ -136,24 +113,15 @@ void AddLine(const std::string& line, TimeTable& table) {
   } else if (!table.rows.empty()) {
     if (!is_comment) throw Error(fmt::format("\"{}\" is not a time; correct or remove it", line));
   } else if (!cells.empty()) {
-    if (const TimeUnit unit = UnitInHeader(line); unit != TimeUnit::kAuto) table.stated_unit = unit;
+    if (const TimeUnit unit = UnitInHeader(std::string(line)); unit != TimeUnit::kAuto)
+      table.stated_unit = unit;
   }
 }
 
 TimeTable ReadTimeTable(const std::filesystem::path& file) {
-  const std::string text = ReadTextFile(file, "a list of times", 256);
-  const char line_end = text.find('\n') == std::string::npos ? '\r' : '\n';
-  std::istringstream lines(text);
   TimeTable table;
-  std::string line;
-  for (int number = 1; std::getline(lines, line, line_end); ++number) {
-    std::erase(line, '\r');
-    try {
-      AddLine(line, table);
-    } catch (const Error& fault) {
-      throw Error(file, fmt::format("line {}: {}", number, fault.what()));
-    }
-  }
+  ForEachLine(ReadTextFile(file, "a list of times", 256), file,
+              [&](std::string_view line) { AddLine(line, table); });
   if (table.rows.empty()) throw Error(file, "holds no times; give one time a line");
   return table;
 }
@@ -170,12 +138,22 @@ TimeUnit OnlySensibleUnit(const std::filesystem::path& file, const std::vector<T
                                 step));
 }
 
+TimeUnit UnitOf(const std::filesystem::path& file, const TimeTable& table, TimeUnit given) {
+  if (given != TimeUnit::kAuto) return given;
+  return table.stated_unit != TimeUnit::kAuto ? table.stated_unit
+                                              : OnlySensibleUnit(file, table.rows);
+}
+
 }  // namespace
+
+double FirstTimestampS(const std::filesystem::path& file, TimeUnit unit) {
+  const TimeTable table = ReadTimeTable(file);
+  return table.rows.front().time.Since({}) * (NanosecondsIn(UnitOf(file, table, unit)) / 1e9);
+}
 
 std::vector<Timestamp> ReadTimestamps(const std::filesystem::path& file, TimeUnit unit) {
   const TimeTable table = ReadTimeTable(file);
-  if (unit == TimeUnit::kAuto) unit = table.stated_unit;
-  if (unit == TimeUnit::kAuto) unit = OnlySensibleUnit(file, table.rows);
+  unit = UnitOf(file, table, unit);
   std::vector<Timestamp> timestamps;
   for (const TimeRow& row : table.rows) {
     const double time_ns = row.time.Since(table.rows.front().time) * NanosecondsIn(unit);

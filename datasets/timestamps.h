@@ -22,5 +22,7 @@ struct Timestamp {
 // One time a line, or a table of times and file names, in rising order. The unit is `unit`, or else
 // what the header says; with neither, Error is thrown unless only one unit makes sense.
 std::vector<Timestamp> ReadTimestamps(const std::filesystem::path& file, TimeUnit unit);
+// The time of that first row.
+double FirstTimestampS(const std::filesystem::path& file, TimeUnit unit);
 
 }  // namespace plumbline

@@ -1,5 +1,6 @@
-// One output sample of a warp. It follows lens.glsl and the program's constants: kDistorts, and
-// those of undistort/filter.h. Both cameras are given in their own texture's texels.
+// One output sample of a warp. It follows lens.glsl, readout_motion.glsl and the program's
+// constants: kDistorts, kTurns, kKeepsLens, and those of undistort/filter.h. Both cameras are given
+// in their own texture's texels.
 
 uniform Lens lens;
 uniform vec2 idealFocal;
@@ -11,22 +12,33 @@ uniform vec4 empty;
 uniform vec4 straightAlpha;  // 1 in the channel that is a straight alpha, if any.
 uniform float maxValue;      // 0 for no limit.
 
+// The ideal camera, where it keeps the real one's distortion.
+Lens zoomedLens() {
+  Lens zoomed = lens;
+  zoomed.focal = idealFocal;
+  zoomed.centre = idealCentre;
+  return zoomed;
+}
+
 // `shrink` is in source texels per output texel, along each source axis.
 bool findSource(vec2 texel, out vec2 position, out vec2 shrink) {
-  bool found;
-  mat2 slopes;
-  mat2 pointFromIdeal = mat2(1.0 / idealFocal.x, 0.0, 0.0, 1.0 / idealFocal.y);
+  bool found = true;
+  vec3 ray;
   if (kDistorts) {
-    vec3 ray;
     found = lensUnproject(lens, texel, ray);
-    found = found && ray.z > 0.0;
+    if (kTurns) ray = middleFromLine(ray, texel);
     position = idealFocal * (ray.xy / ray.z) + idealCentre;
-    slopes = inverse(lensPixelSlopes(lens, ray.xy / ray.z) * pointFromIdeal);
+    found = (kKeepsLens ? lensProject(zoomedLens(), ray, position) : ray.z > 0.0) && found;
   } else {
-    vec2 point = (texel - idealCentre) / idealFocal;
-    found = lensProject(lens, vec3(point, 1.0), position);
-    slopes = lensPixelSlopes(lens, point) * pointFromIdeal;
+    ray = vec3((texel - idealCentre) / idealFocal, 1.0);
+    if (kKeepsLens) found = lensUnproject(zoomedLens(), texel, ray);
+    found = (kTurns ? projectWhileTurning(lens, ray, position) : lensProject(lens, ray, position)) &&
+            found;
   }
+  mat2 slopes = kKeepsLens ? mat2(lens.focal.x, 0.0, 0.0, lens.focal.y)
+                           : lensPixelSlopes(lens, ray.xy / ray.z);
+  slopes *= mat2(1.0 / idealFocal.x, 0.0, 0.0, 1.0 / idealFocal.y);
+  if (kDistorts) slopes = inverse(slopes);
   shrink = sqrt(slopes[0] * slopes[0] + slopes[1] * slopes[1]);
   return found && all(greaterThanEqual(position, visible.xy)) &&
          all(lessThanEqual(position, visible.zw));

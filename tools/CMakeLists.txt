@@ -1,12 +1,14 @@
 find_package(CLI11 2.1 REQUIRED)
 
 plumbline_library(tools
+  clip_motion.cc
   command.cc
   footage_options.cc
   interrupt.cc
   lens_filter.cc
   profile_input.cc
   progress.cc
+  shutter_options.cc
   warp_options.cc
 
   board_command.cc

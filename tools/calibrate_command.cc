@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "plumbline/calib/calibrate.h"
+#include "plumbline/calib/camera_path.h"
 #include "plumbline/calib/corners_file.h"
 #include "plumbline/camera/error.h"
 #include "plumbline/camera/json_field.h"
@@ -21,7 +22,7 @@ struct CalibrateCommand {
   CalibrateOptions options;
   std::optional<ImageSize> size;
   std::optional<double> focal_mm, sensor_width_mm;
-  std::filesystem::path known_lens, report, output;
+  std::filesystem::path known_lens, report, trajectory, output;
   bool force = false;
   bool json = false;
 };
@@ -101,6 +102,18 @@ void PrintSummary(const CalibrateCommand& command, Observations seen, const Cali
   fmt::print("{}\n", DumpJson(summary));
 }
 
+std::string TrajectoryText(const CalibrateCommand& command, const Observations& seen,
+                           const Calibration& result) {
+  try {
+    std::vector<TimedPose> path = CameraPath(seen, result);
+    const double origin_s = ClockOriginS(command.input.footage);
+    for (TimedPose& pose : path) pose.time_s += origin_s;
+    return ToTum(path);
+  } catch (const Error& error) {
+    throw Error(command.input.paths.front(), error.what());
+  }
+}
+
 void RunCalibrate(const CalibrateCommand& command) {
   SilenceSolverLog();
   CalibrateOptions options = command.options;
@@ -119,13 +132,10 @@ void RunCalibrate(const CalibrateCommand& command) {
       from_corners ? command.input.paths : InputFiles(command.input);
   inputs.push_back(command.known_lens);
   StagedFile output(command.output, inputs);
-  std::optional<StagedFile> report;
-  if (!command.report.empty()) {
-    report.emplace(command.report, inputs);
-    if (weakly_canonical(absolute(command.report)) == weakly_canonical(absolute(command.output))) {
-      throw UsageError("--report and -o name the same file");
-    }
-  }
+  std::optional<StagedFile> report, trajectory;
+  CheckDistinctOutputs({command.output, command.report, command.trajectory});
+  if (!command.report.empty()) report.emplace(command.report, inputs);
+  if (!command.trajectory.empty()) trajectory.emplace(command.trajectory, inputs);
 
   const Observations seen =
       from_corners ? ReadCornersFile(command) : DetectBoard(*source, command.input);
@@ -143,6 +153,7 @@ void RunCalibrate(const CalibrateCommand& command) {
                 fmt::format("unusable, so no profile was written (--force writes one). {}",
                             quality.findings.front().message));
   }
+  if (trajectory) trajectory->Commit(TrajectoryText(command, seen, result));
 }
 
 }  // namespace
@@ -159,6 +170,7 @@ void AddCalibrateCommand(const Command& program) {
                 "Videos, images or folders; or one corners file (.json, .vnl)");
   command.Path("-o,--output", self->output, "The profile to write").Required();
   command.Path("--report", self->report, "Also write a page that shows how good it is");
+  command.Path("--trajectory", self->trajectory, "Also write the camera's poses (TUM format)");
   const auto model = command.Choice("--model", self->options.model, "Default: auto");
   const auto fix = command.Words("--fix", self->options.fixed, "Coefficients to hold at zero");
   const auto fov = command.Number("--fov", self->options.horizontal_fov_deg, 0.01, 360,

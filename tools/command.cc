@@ -2,6 +2,7 @@
 
 #include <cstdio>
 #include <regex>
+#include <set>
 #include <utility>
 
 #include <CLI/CLI.hpp>
@@ -127,6 +128,17 @@ Command::Option Command::Choice(const std::string& name, std::span<const std::st
     choose(found - words.begin());
   };
   return Parsed(name, fmt::format("{}", fmt::join(choices, "|")), parse, help);
+}
+
+void CheckDistinctOutputs(std::initializer_list<std::filesystem::path> outputs) {
+  std::set<std::filesystem::path> files;
+  for (const std::filesystem::path& output : outputs) {
+    std::error_code unreadable;  // Writing it will say why.
+    if (output.empty() || files.insert(weakly_canonical(absolute(output), unreadable)).second ||
+        unreadable)
+      continue;
+    throw UsageError(fmt::format("two outputs name the same file, {}", output.string()));
+  }
 }
 
 int RunProgram(int argc, char** argv, const std::function<void(const Command&)>& add_commands) {

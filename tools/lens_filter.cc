@@ -1,8 +1,7 @@
 #include "plumbline/tools/lens_filter.h"
 
-#include "plumbline/undistort/cpu/remap.h"
-#include "plumbline/undistort/mesh.h"
-#include "plumbline/undistort/points.h"
+#include "plumbline/camera/error.h"
+#include "plumbline/tools/clip_motion.h"
 
 namespace plumbline {
 namespace {
@@ -23,46 +22,54 @@ void WarpWithOverscan(const PlannedWarp& plan, const Plane& input, ImageView out
   const Profile camera{
       undistort ? input.pixels.size : output.size,
       Lens(within_margins(plan.camera.lens.pinhole()), plan.camera.lens.distortion())};
-  const IdealCamera ideal{undistort ? output.size : input.pixels.size,
+  options.ideal.camera = {undistort ? output.size : input.pixels.size,
                           within_margins(plan.warp.ideal_camera().pinhole)};
+  options.backend = Backend::kCpu;  // A GPU would be started for each plane.
   PlaneFormat format = input.format;
   format.grid = {};
-  if (ideal == IdealCamera{camera.image_size, camera.lens.pinhole()}) {
-    options.ideal = {Framing::kSame};
-    return Warp(camera, options).Apply(input.pixels, output, format);
-  }
-  // No framing names this ideal camera.
-  const PointMap points(camera, ideal, Opposite(options.direction));
-  const Pinhole& view = undistort ? ideal.pinhole : camera.lens.pinhole();
-  const FrameMap map{
-      .source_size = input.pixels.size,
-      .source_from_output = [&](std::span<Pixel> pixels) { points.Apply(pixels, pixels); },
-      .domain_centre = {view.cx, view.cy}};
-  Remap({input.pixels, output, format, options.interpolation},
-        Mesh(map, {{}, input.pixels.size, output.size}, true), true);
+  Warp(camera, options).Apply(input.pixels, output, format);
 }
 
 }  // namespace
 
+void LensFilter::BeginClip(std::span<const std::filesystem::path> inputs) const {
+  if (motion_ == nullptr) return;
+  motion_->BeginClip(inputs);
+  ++clip_;
+}
+
 const PlannedWarp& LensFilter::PlanFor(ImageSize input, const std::filesystem::path& file) const {
   const std::scoped_lock lock(mutex_);
-  const std::pair size(input.width, input.height);
-  if (!plans_.contains(size)) plans_.emplace(size, PlanWarp(options_, profile_, input, file));
-  return plans_.at(size);
+  const std::tuple key(input.width, input.height, clip_);
+  if (!plans_.contains(key)) {
+    LensOptions options = options_;
+    if (motion_ != nullptr) {
+      options.warp.ideal.camera =
+          motion_->Framed(CameraFor(options, profile_, input, file), options.warp.ideal);
+    }
+    plans_.emplace(key, PlanWarp(options, profile_, input, file));
+  }
+  return plans_.at(key);
 }
 
 ImageSize LensFilter::OutputSize(ImageSize input, const std::filesystem::path& file) const {
   return PlanFor(input, file).warp.output_size();
 }
 
-void LensFilter::Apply(const Picture& input, const Picture& output, FramePlace /*place*/) const {
+void LensFilter::Apply(const Picture& input, const Picture& output, FramePlace place) const {
   const PlannedWarp& planned = PlanFor(input.size, "a frame");
+  const ReadoutMotion motion = motion_ != nullptr ? motion_->During(place) : ReadoutMotion();
   for (size_t index = 0; index < input.planes.size(); ++index) {
     const Plane& plane = input.planes[index];
     if (HasOverscan(plane, input.size)) {
+      if (motion_ != nullptr) {
+        throw Error(
+            "no line of a sensor saw an EXR's overscan; crop it to its display window to correct "
+            "the shutter");
+      }
       WarpWithOverscan(planned, plane, output.planes[index].pixels);
     } else {
-      planned.warp.Apply(plane.pixels, output.planes[index].pixels, plane.format);
+      planned.warp.Apply(plane.pixels, output.planes[index].pixels, plane.format, motion);
     }
   }
 }

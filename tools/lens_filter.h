@@ -2,6 +2,7 @@
 
 #include <map>
 #include <mutex>
+#include <tuple>
 #include <utility>
 
 #include "plumbline/datasets/picture.h"
@@ -9,12 +10,16 @@
 
 namespace plumbline {
 
+class ClipMotion;
+
 // Applies the warp that the options ask for to footage, planning it once for each frame size.
 class LensFilter : public PictureFilter {
  public:
-  explicit LensFilter(const LensOptions& options)
-      : options_(options), profile_(LoadProfile(options.profile)) {}
+  // With a `motion`, which must outlive it, it corrects the shutter too and plans each clip anew.
+  LensFilter(LensOptions options, Profile profile, ClipMotion* motion = nullptr)
+      : options_(std::move(options)), profile_(std::move(profile)), motion_(motion) {}
 
+  void BeginClip(std::span<const std::filesystem::path> inputs) const override;
   ImageSize OutputSize(ImageSize input, const std::filesystem::path& file) const override;
   void Apply(const Picture& input, const Picture& output, FramePlace place) const override;
 
@@ -27,8 +32,10 @@ class LensFilter : public PictureFilter {
 
   LensOptions options_;
   Profile profile_;
+  ClipMotion* motion_;
+  mutable int clip_ = 0;
   mutable std::mutex mutex_;
-  mutable std::map<std::pair<int, int>, PlannedWarp> plans_;
+  mutable std::map<std::tuple<int, int, int>, PlannedWarp> plans_;  // By width, height and clip.
 };
 
 }  // namespace plumbline

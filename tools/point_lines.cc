@@ -1,23 +1,21 @@
 #include "plumbline/tools/point_lines.h"
 
 #include <algorithm>
-#include <charconv>
+#include <cmath>
 #include <istream>
-#include <memory>
 #include <optional>
 #include <regex>
 
 #include <fmt/format.h>
 
 #include "plumbline/camera/error.h"
-#include "plumbline/camera/text_file.h"
+#include "plumbline/camera/text_table.h"
 
 namespace plumbline {
 namespace {
 
 constexpr size_t kMaxPointLineBytes = 4096;
 constexpr int kMaxHeadings = 100;
-constexpr std::string_view kNotAPoint = "is not a point; give two numbers a line, as in 412.5,96";
 
 std::string_view WithoutPadding(std::string_view text) {
   const auto is_padding = [](char c) { return c == ' ' || c == '\t' || c == '"'; };
@@ -28,26 +26,18 @@ std::string_view WithoutPadding(std::string_view text) {
   return text;
 }
 
-std::optional<double> ParseCoordinate(std::string_view text) {
-  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  std::string with_point;
-  if (text.find(',') != std::string_view::npos) {
-    with_point = text;
-    std::ranges::replace(with_point, ',', '.');
-    text = with_point;
-  }
-  double value = 0;
-  const char* const end = std::to_address(text.end());
-  const auto [stop, error] = std::from_chars(std::to_address(text.begin()), end, value);
-  if (error != std::errc() || stop != end) return std::nullopt;
-  return value;
-}
-
 size_t FindSeparator(std::string_view line) {
   for (const char separator : {';', '\t', ',', ' '}) {
     if (const size_t at = line.find(separator); at != std::string_view::npos) return at;
   }
   return line.size();
+}
+
+// The first column, and the rest.
+std::pair<std::string_view, std::string_view> SplitFirst(std::string_view text) {
+  const size_t at = FindSeparator(text);
+  return {WithoutPadding(text.substr(0, at)),
+          WithoutPadding(text.substr(std::min(at + 1, text.size())))};
 }
 
 bool Mentions(std::string_view text, const char* pattern) {
@@ -67,6 +57,12 @@ bool NamesYFirst(std::string_view first, std::string_view second) {
 
 }  // namespace
 
+std::string_view PointReader::NotAPoint() const {
+  return timed_ ? "is not a timed point; give x, y and the frame's time in seconds, as in "
+                  "412.5,96,1.25"
+                : "is not a point; give two numbers a line, as in 412.5,96";
+}
+
 void PointReader::Refuse(std::string_view line, std::string_view cause) const {
   throw Error(fmt::format("standard input, line {}: \"{}\" {}", line_number_,
                           Printable(line.substr(0, 60)), cause));
@@ -77,22 +73,25 @@ void PointReader::Parse(std::string_view line, std::vector<Pixel>& points) {
   const std::string_view text = WithoutPadding(line);
   // Not every #, which also begins a spreadsheet's "#N/A".
   if (text.empty() || text == "#" || text.starts_with("# ")) return;
-  const size_t at = FindSeparator(text);
-  const std::string_view first = WithoutPadding(text.substr(0, at));
-  const std::string_view second = WithoutPadding(text.substr(std::min(at + 1, text.size())));
-  // In "1,2,3" the second comma is a third column's, and not a decimal one.
-  const bool is_pair = !second.empty() && !first.empty() &&
-                       (text[at] != ',' || second.find(',') == std::string_view::npos);
-  const auto x = is_pair ? ParseCoordinate(first) : std::nullopt;
-  const auto y = is_pair ? ParseCoordinate(second) : std::nullopt;
-  if (x && y) {
+  const auto [first, rest] = SplitFirst(text);
+  const auto [second, last] = timed_ ? SplitFirst(rest) : std::pair(rest, rest);
+  // In "1,2,3" the second comma is a further column's, and not a decimal one.
+  const bool has_more = text.find_first_of(";\t") == std::string_view::npos &&
+                        last.find(',') != std::string_view::npos;
+  const auto x = ParseNumber(first);
+  const auto y = ParseNumber(second);
+  const auto time_s = timed_ ? ParseNumber(last) : 0.0;
+  if (x && y && time_s && std::isfinite(*time_s) && !has_more) {
     points.emplace_back(*x, *y);
+    if (timed_) times_s_.push_back(*time_s);
     has_seen_point_ = true;
     return;
   }
   if (line.find('\0') != std::string_view::npos) Refuse(line, "is not UTF-8 text; save it as that");
-  if (has_seen_point_ || !IsHeading(text) || ++headings_ > kMaxHeadings) Refuse(line, kNotAPoint);
+  if (has_seen_point_ || !IsHeading(text) || ++headings_ > kMaxHeadings) Refuse(line, NotAPoint());
   if (NamesYFirst(first, second)) Refuse(line, "puts y first; give x, then y");
+  if (timed_ && Mentions(first, "^(# *)?(t|time.*|frame.*)$"))
+    Refuse(line, "puts the time first; give x, y, then it");
   if (!doubtful_heading_ && Mentions(text, R"(\b\d)")) doubtful_heading_ = line;
 }
 
@@ -111,6 +110,7 @@ bool PointReader::Read(std::vector<Pixel>& points) {
   if (at_end) pending_ += '\n';
 
   points.clear();
+  times_s_.clear();
   size_t start = 0;
   for (size_t i = 0; i < pending_.size(); ++i) {
     const char c = pending_[i];
@@ -125,7 +125,7 @@ bool PointReader::Read(std::vector<Pixel>& points) {
   pending_.erase(0, start);
   if (at_end && !has_seen_point_ && doubtful_heading_) {
     throw Error(fmt::format("standard input holds no points: \"{}\" {}",
-                            Printable(doubtful_heading_->substr(0, 60)), kNotAPoint));
+                            Printable(doubtful_heading_->substr(0, 60)), NotAPoint()));
   }
   return !at_end || !points.empty();
 }

@@ -16,16 +16,23 @@ namespace plumbline {
 // skipped.
 class PointReader {
  public:
-  explicit PointReader(std::istream& input) : input_(input) {}
+  // With `timed`, the lines are "x,y,time".
+  PointReader(std::istream& input, bool timed) : input_(input), timed_(timed) {}
 
   // Replaces `points` with those that have arrived; false at the end. Throws Error for a bad line.
   bool Read(std::vector<Pixel>& points);
+  // Of those points, if they are timed.
+  const std::vector<double>& times_s() const { return times_s_; }
 
  private:
   void Parse(std::string_view line, std::vector<Pixel>& points);
   [[noreturn]] void Refuse(std::string_view line, std::string_view cause) const;
 
+  std::string_view NotAPoint() const;
+
   std::istream& input_;
+  bool timed_;
+  std::vector<double> times_s_;
   std::string pending_;
   int64_t line_number_ = 1;
   bool after_return_ = false;

@@ -9,7 +9,7 @@
 #include "plumbline/camera/error.h"
 #include "plumbline/tools/commands.h"
 #include "plumbline/tools/point_lines.h"
-#include "plumbline/tools/warp_options.h"
+#include "plumbline/tools/shutter_options.h"
 #include "plumbline/undistort/points.h"
 
 namespace plumbline {
@@ -17,6 +17,7 @@ namespace {
 
 struct PointsOptions {
   LensOptions lens;
+  ShutterOptions shutter;
   bool with_status = false;
   bool json = false;
 };
@@ -32,8 +33,8 @@ void AppendCoordinate(double value, std::string& text) {
 }
 
 // Formatting costs more than the lens does, so it too is shared among the cores.
-void WritePoints(std::span<const Pixel> points, std::span<const PointStatus> statuses,
-                 bool with_status) {
+void WritePoints(std::span<const Pixel> points, std::span<const double> times_s,
+                 std::span<const PointStatus> statuses, bool with_status) {
   constexpr size_t kPerPart = 4096;
   std::vector<std::string> parts((points.size() + kPerPart - 1) / kPerPart);
   tbb::parallel_for(size_t{0}, parts.size(), [&](size_t part) {
@@ -41,6 +42,7 @@ void WritePoints(std::span<const Pixel> points, std::span<const PointStatus> sta
     for (size_t i = part * kPerPart; i < std::min(points.size(), (part + 1) * kPerPart); ++i) {
       AppendCoordinate(points[i].x(), text);
       AppendCoordinate(points[i].y(), text += ',');
+      if (!times_s.empty()) AppendCoordinate(times_s[i], text += ',');
       if (with_status) (text += ',') += NameOf(statuses[i]);
       text += '\n';
     }
@@ -68,24 +70,53 @@ std::string SummaryOfPoints(const PointsOptions& options, const IdealCamera& ide
          fmt::format("Points         {}\n", fmt::join(tallies, ", "));
 }
 
+// Each run of points with one time is a frame's. Where the motion is unknown there is no answer.
+void MoveTimedPoints(const Profile& profile, const IdealCamera& ideal, Direction direction,
+                     const PosePath& path, std::span<const double> times_s, std::span<Pixel> points,
+                     std::span<PointStatus> statuses) {
+  for (size_t first = 0, count = 0; first < points.size(); first += count) {
+    count = 1;
+    while (first + count < points.size() && times_s[first + count] == times_s[first]) ++count;
+    const std::span run = points.subspan(first, count);
+    const std::span run_statuses = statuses.subspan(first, count);
+    const FrameMotion frame = path.During(times_s[first], *profile.rolling_shutter.shutter);
+    if (frame.strength == 1) {
+      PointMap(profile, ideal, direction, frame.motion).ApplyInParallel(run, run, run_statuses);
+    } else {
+      std::ranges::fill(run, Pixel::Constant(std::numeric_limits<double>::quiet_NaN()));
+      std::ranges::fill(run_statuses, PointStatus::kNoMotion);
+    }
+  }
+}
+
 void MovePoints(const PointsOptions& options) {
-  const Profile profile = LoadProfile(options.lens.profile);
-  const IdealCamera ideal = FrameIdealCamera(profile, options.lens.warp.ideal);
-  const PointMap map(profile, ideal, options.lens.warp.direction);
-  OutputProfile output_profile(options.lens);
+  if (options.shutter.rolling_shutter && options.shutter.trajectory.empty()) {
+    throw UsageError("points have no pictures to track, so --rolling-shutter needs --trajectory");
+  }
+  const Profile profile = LoadProfile(options.lens, options.shutter);
+  const WarpOptions& warp = options.lens.warp;
+  std::optional<PosePath> path;
+  if (options.shutter.corrects()) path = LoadPosePath(options.shutter);
+  const IdealCamera ideal =
+      path ? FrameAlongPath(profile, warp.ideal, *path) : FrameIdealCamera(profile, warp.ideal);
+  OutputProfile output_profile(options.lens, {&options.shutter.trajectory, 1});
 
   std::ios::sync_with_stdio(false);  // Or std::cin has no buffer.
-  PointReader reader(std::cin);
+  PointReader reader(std::cin, path.has_value());
   std::vector<Pixel> points;
   std::vector<PointStatus> statuses;
   StatusCounts counts = {};
   while (reader.Read(points)) {
     statuses.resize(points.size());
-    map.ApplyInParallel(points, points, statuses);
-    WritePoints(points, statuses, options.with_status);
+    if (path) {
+      MoveTimedPoints(profile, ideal, warp.direction, *path, reader.times_s(), points, statuses);
+    } else {
+      PointMap(profile, ideal, warp.direction).ApplyInParallel(points, points, statuses);
+    }
+    WritePoints(points, reader.times_s(), statuses, options.with_status);
     for (const PointStatus status : statuses) ++counts[static_cast<size_t>(status)];
   }
-  output_profile.Commit(profile, ideal);
+  output_profile.Commit(profile, ideal, path.has_value());
   fmt::print(stderr, "{}", SummaryOfPoints(options, ideal, counts));
 }
 
@@ -99,6 +130,7 @@ void AddPointsDirection(const Command& parent, Direction direction, const std::s
   const auto options = std::make_shared<PointsOptions>();
   options->lens.warp.direction = direction;
   AddFramingOptions(command, options->lens);
+  AddShutterOptions(command, options->shutter, options->lens);
   command.Flag("--status", options->with_status,
                fmt::format("Add a column: {}", fmt::join(NamesOf(PointStatus{}), ", ")));
   command.Flag("--json", options->json, "Print the summary, on standard error, as JSON");

@@ -6,6 +6,7 @@
 
 #include "plumbline/camera/error.h"
 #include "plumbline/datasets/conversion.h"
+#include "plumbline/tools/clip_motion.h"
 #include "plumbline/tools/commands.h"
 #include "plumbline/tools/footage_options.h"
 #include "plumbline/tools/lens_filter.h"
@@ -16,6 +17,7 @@ namespace {
 
 struct WarpCommandOptions {
   LensOptions lens;
+  ShutterOptions shutter;
   Conversion conversion;
   bool json = false;
 };
@@ -77,8 +79,22 @@ void AddOutputOptions(const Command& command, Conversion& conversion) {
   AddEncodingOptions(command, conversion.encoding);
 }
 
+using ShutterSummary = std::optional<ClipMotion::Summary>;
+
+std::string ShutterRow(const ShutterSummary& summary) {
+  if (!summary) return "";
+  std::string row = fmt::format("Shutter        {:.4g} ms, {}; motion {}\n",
+                                summary->shutter.readout_ms, NameOf(summary->shutter.direction),
+                                summary->tracked ? "tracked" : "from the trajectory");
+  if (summary->faded_frames == 0) return row;
+  return row + fmt::format(
+                   "               {} frames uncorrected and {} more faded, {}\n",
+                   summary->uncorrected_frames, summary->faded_frames - summary->uncorrected_frames,
+                   summary->tracked ? "at cuts or with nothing to track" : "where it has no poses");
+}
+
 std::string SummaryOfWarp(const WarpCommandOptions& options, const PlannedWarp& plan,
-                          const ConversionReport& report) {
+                          const ShutterSummary& shutter, const ConversionReport& report) {
   const ImageSize size = plan.warp.output_size();
   const std::string output = options.conversion.output.string();
   if (options.json) {
@@ -88,20 +104,28 @@ std::string SummaryOfWarp(const WarpCommandOptions& options, const PlannedWarp& 
                                       {"height", size.height},
                                       {"encodings", report.encodings}};
     summary.update(SummariseAsJson(plan));
+    if (shutter) {
+      summary["rolling_shutter"] = {
+          {"readout_ms", shutter->shutter.readout_ms},
+          {"direction", NameOf(shutter->shutter.direction)},
+          {"motion", shutter->tracked ? "tracked" : "trajectory"},
+          {"uncorrected_frames", shutter->uncorrected_frames},
+          {"faded_frames", shutter->faded_frames - shutter->uncorrected_frames}};
+    }
     summary["notes"] = report.notes;
     summary["failures"] = report.failures;
     return summary.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
   }
-  return Summarise(plan) +
+  return Summarise(plan) + ShutterRow(shutter) +
          fmt::format("Wrote          {}: {} frame{}, {}x{}{}{}\n", Printable(output), report.frames,
                      report.frames == 1 ? "" : "s", size.width, size.height,
                      report.encodings.empty() ? "" : ", ", fmt::join(report.encodings, ", "));
 }
 
 void ReportWarp(const WarpCommandOptions& options, const PlannedWarp& plan,
-                const ConversionReport& report) {
+                const ShutterSummary& shutter, const ConversionReport& report) {
   fmt::print(options.conversion.output == kStandardStream ? stderr : stdout, "{}",
-             SummaryOfWarp(options, plan, report));
+             SummaryOfWarp(options, plan, shutter, report));
   for (const std::string& note : report.notes)
     fmt::print(stderr, "Note           {}\n", Printable(note));
   for (const std::string& failure : report.failures)
@@ -114,10 +138,17 @@ void ReportWarp(const WarpCommandOptions& options, const PlannedWarp& plan,
 
 void WarpFootage(WarpCommandOptions options) {
   Conversion& conversion = options.conversion;
-  const LensFilter filter(options.lens);
-  conversion.other_files = {options.lens.profile.file};
+  CheckDistinctOutputs({conversion.output, options.lens.output_profile});
+  const Profile profile = LoadProfile(options.lens, options.shutter);
+  std::optional<ClipMotion> motion;
+  if (options.shutter.corrects()) {
+    motion.emplace(options.lens, profile, options.shutter, conversion.footage);
+  }
+  const LensFilter filter(options.lens, profile, motion ? &*motion : nullptr);
+  conversion.other_files = {options.lens.profile.file, options.shutter.trajectory};
   std::vector<std::filesystem::path> other_files = FootageFiles(conversion.inputs);
-  other_files.push_back(conversion.footage.timestamps);
+  other_files.insert(other_files.end(),
+                     {conversion.footage.timestamps, options.shutter.trajectory});
   // Checked at once, unless it goes in a folder that the job has yet to make.
   std::optional<OutputProfile> output_profile;
   const std::filesystem::path home = options.lens.output_profile.parent_path() / "";
@@ -137,13 +168,18 @@ void WarpFootage(WarpCommandOptions options) {
                       .advance = [&] { bar->Advance(); }});
   bar.reset();
 
-  if (filter.plan_count() > 1)
-    report.notes.emplace_back(
-        "the frames come in several sizes; the summary and any --output-profile are for the "
-        "largest");
+  const ShutterSummary shutter = motion ? ShutterSummary(motion->summary()) : std::nullopt;
+  if (shutter) std::ranges::copy(shutter->notes, std::back_inserter(report.notes));
+  if (filter.plan_count() > 1) {
+    report.notes.push_back(
+        fmt::format("{}; the summary and any --output-profile are for the {}",
+                    motion ? "each clip has its own framing" : "the frames come in several sizes",
+                    motion ? "last of the largest" : "largest"));
+  }
   if (!output_profile) output_profile.emplace(options.lens, other_files);
-  output_profile->Commit(filter.plan());
-  ReportWarp(options, filter.plan(), report);
+  const PlannedWarp& plan = filter.plan();
+  output_profile->Commit(plan.camera, plan.warp.ideal_camera(), motion.has_value());
+  ReportWarp(options, plan, shutter, report);
 }
 
 void AddWarpCommand(const Command& command, Direction direction) {
@@ -158,6 +194,9 @@ void AddWarpCommand(const Command& command, Direction direction) {
             "A video, an image, a folder, a sequence, or - for Y4M")
       .Required();
   AddWarpOptions(command, options->lens);
+  if (direction == Direction::kUndistort) {
+    AddShutterOptions(command, options->shutter, options->lens);
+  }
   AddOutputOptions(command, options->conversion);
   AddFootageOptions(command, options->conversion.footage);
   command.Flag("--json", options->json, "Print the summary as JSON");
@@ -171,6 +210,7 @@ void AddWarpCommands(const Command& program) {
       program.Subcommand(
           "undistort", "Remove a lens's distortion from video or images",
           "  plumbline undistort clip.mp4 -p lens.json -o straight.mp4\n"
+          "  plumbline undistort clip.mp4 -p lens.json -o steady.mp4 --rolling-shutter\n"
           "  plumbline undistort photos -p lens.json -o straight --framing all\n"
           "  plumbline undistort plate.####.exr -p lens.json -o flat.####.exr --frames 1001:1051\n"
           "  ffmpeg -i in.mov -f yuv4mpegpipe - | plumbline undistort - -p lens.json -o - | ffplay "

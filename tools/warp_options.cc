@@ -20,34 +20,6 @@ bool HaveSameShape(ImageSize a, ImageSize b) {
   return skew <= std::max({a.width, a.height, b.width, b.height});
 }
 
-// The real camera for frames of `size`.
-Profile CameraFor(const LensOptions& options, const Profile& profile, ImageSize size,
-                  const std::filesystem::path& input) {
-  const ImageSize own = profile.image_size;
-  if (size == own) return profile;
-  const bool same_shape = HaveSameShape(size, own);
-  if (same_shape && options.rescale) return Rescaled(profile, size);
-
-  std::string remedy =
-      "another mode may be a crop of the sensor, so calibrate in this one, or pass "
-      "--rescale if the frames were only resized";
-  if (!same_shape) {
-    remedy = HaveSameShape(size, {own.height, own.width})
-                 ? "the pixels are turned on their side, so turn them back, calibrate from "
-                   "pictures turned alike, or turn the profile with `plumbline convert --rotate`"
-                 : "their shapes differ, so run `plumbline calibrate` on footage of this size, or "
-                   "crop the profile with `plumbline convert --crop`";
-  }
-  if (options.warp.ideal.fov_deg && options.warp.direction == Direction::kDistort) {
-    remedy = "with --fov it may have any shape, so leave out --rescale";
-  } else if (options.warp.direction == Direction::kDistort) {
-    remedy +=
-        fmt::format("; for ideal pictures of this size, pass --size {} or --fov", SizeText(size));
-  }
-  throw Error(input, fmt::format("it is {} but {} is for {}; {}", SizeText(size),
-                                 options.profile.file.string(), SizeText(own), remedy));
-}
-
 // The input is the ideal camera's picture. A --size that repeats its size, as undistort's options
 // do, only says so; any other is the size of the output.
 Profile CameraForDistorting(const LensOptions& options, const Profile& profile,
@@ -102,6 +74,33 @@ void AddWarpOptions(const Command& command, LensOptions& options) {
                "The frames are the profile's, resized and not cropped");
 }
 
+Profile CameraFor(const LensOptions& options, const Profile& profile, ImageSize size,
+                  const std::filesystem::path& input) {
+  const ImageSize own = profile.image_size;
+  if (size == own) return profile;
+  const bool same_shape = HaveSameShape(size, own);
+  if (same_shape && options.rescale) return Rescaled(profile, size);
+
+  std::string remedy =
+      "another mode may be a crop of the sensor, so calibrate in this one, or pass "
+      "--rescale if the frames were only resized";
+  if (!same_shape) {
+    remedy = HaveSameShape(size, {own.height, own.width})
+                 ? "the pixels are turned on their side, so turn them back, calibrate from "
+                   "pictures turned alike, or turn the profile with `plumbline convert --rotate`"
+                 : "their shapes differ, so run `plumbline calibrate` on footage of this size, or "
+                   "crop the profile with `plumbline convert --crop`";
+  }
+  if (options.warp.ideal.fov_deg && options.warp.direction == Direction::kDistort) {
+    remedy = "with --fov it may have any shape, so leave out --rescale";
+  } else if (options.warp.direction == Direction::kDistort) {
+    remedy +=
+        fmt::format("; for ideal pictures of this size, pass --size {} or --fov", SizeText(size));
+  }
+  throw Error(input, fmt::format("it is {} but {} is for {}; {}", SizeText(size),
+                                 options.profile.file.string(), SizeText(own), remedy));
+}
+
 PlannedWarp PlanWarp(const LensOptions& options, const Profile& profile, ImageSize input_size,
                      const std::filesystem::path& input) {
   WarpOptions warp = options.warp;
@@ -128,7 +127,7 @@ std::string Summarise(const PlannedWarp& plan) {
 }
 
 nlohmann::ordered_json IdealCameraAsJson(const FramingOptions& options, const IdealCamera& ideal) {
-  const auto& [size, pinhole] = ideal;
+  const auto& [size, pinhole, keeps_lens] = ideal;
   return {{"framing", FramingName(options)},
           {"width", size.width},
           {"height", size.height},
@@ -156,9 +155,13 @@ OutputProfile::OutputProfile(const LensOptions& options,
   file_.emplace(options.output_profile, kept);
 }
 
-void OutputProfile::Commit(const Profile& camera, const IdealCamera& ideal) {
+void OutputProfile::Commit(Profile camera, const IdealCamera& ideal, bool shutter_is_corrected) {
   if (!file_) return;
-  file_->Commit(ToJson(direction_ == Direction::kUndistort ? IdealProfile(camera, ideal) : camera));
+  if (direction_ == Direction::kUndistort) {
+    if (shutter_is_corrected) camera.rolling_shutter = {ReadoutStatus::kGiven, Shutter{}};
+    camera = IdealProfile(camera, ideal);
+  }
+  file_->Commit(ToJson(camera));
 }
 
 }  // namespace plumbline

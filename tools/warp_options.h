@@ -28,6 +28,11 @@ void AddFramingOptions(const Command& command, LensOptions& options);
 // Those, and --interpolation, --backend and --rescale.
 void AddWarpOptions(const Command& command, LensOptions& options);
 
+// The real camera for frames of `size`. Throws an Error that names `input` and both sizes if the
+// profile is not for such frames.
+Profile CameraFor(const LensOptions& options, const Profile& profile, ImageSize size,
+                  const std::filesystem::path& input);
+
 // A warp, with the cameras on its two sides.
 struct PlannedWarp {
   LensOptions options;
@@ -35,8 +40,7 @@ struct PlannedWarp {
   Warp warp;
 };
 
-// The warp for frames of `input_size`. Throws an Error that names `input` and both sizes if the
-// profile is not for such frames.
+// The warp for frames of `input_size`. Throws as CameraFor does.
 PlannedWarp PlanWarp(const LensOptions& options, const Profile& profile, ImageSize input_size,
                      const std::filesystem::path& input);
 
@@ -55,8 +59,7 @@ class OutputProfile {
   explicit OutputProfile(const LensOptions& options,
                          std::span<const std::filesystem::path> other_files = {});
   // Writes the camera of the output: the ideal one after undistorting, else the real one.
-  void Commit(const Profile& camera, const IdealCamera& ideal);
-  void Commit(const PlannedWarp& plan) { Commit(plan.camera, plan.warp.ideal_camera()); }
+  void Commit(Profile camera, const IdealCamera& ideal, bool shutter_is_corrected);
 
  private:
   Direction direction_;

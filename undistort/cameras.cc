@@ -31,15 +31,15 @@ WarpCameras::WarpCameras(const Profile& profile, const WarpOptions& options)
       direction(options.direction) {}
 
 bool WarpCameras::AreTheSame() const {
-  return real.lens.distortion() == Distortion(BrownConrady{}) &&
-         ideal == IdealCamera{real.image_size, real.lens.pinhole()};
+  return (ideal.keeps_lens || real.lens.distortion() == Distortion(BrownConrady{})) &&
+         ideal.size == real.image_size && ideal.pinhole == real.lens.pinhole();
 }
 
-FrameMap WarpCameras::Map() const {
+FrameMap WarpCameras::Map(const ReadoutMotion& motion) const {
   const Pinhole& output = distorts() ? real.lens.pinhole() : ideal.pinhole;
   // A warp pulls: each output pixel goes the opposite way to find its source.
   return {.source_size = source_size(),
-          .source_from_output = [map = PointMap(real, ideal, Opposite(direction))](
+          .source_from_output = [map = PointMap(real, ideal, Opposite(direction), motion)](
                                     std::span<Pixel> points) { map.Apply(points, points); },
           .domain_centre = {output.cx, output.cy}};
 }

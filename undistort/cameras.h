@@ -1,6 +1,7 @@
 #pragma once
 
 #include "plumbline/camera/image.h"
+#include "plumbline/camera/readout_motion.h"
 #include "plumbline/undistort/mesh.h"
 #include "plumbline/undistort/options.h"
 
@@ -14,7 +15,7 @@ struct WarpCameras {
   ImageSize source_size() const { return distorts() ? ideal.size : real.image_size; }
   ImageSize output_size() const { return distorts() ? real.image_size : ideal.size; }
   bool AreTheSame() const;
-  FrameMap Map() const;
+  FrameMap Map(const ReadoutMotion& motion = {}) const;
 
   // Throws Error unless each plane is the size of its frame on its grid, rounded either way.
   void Check(const PlaneLayout& layout) const;

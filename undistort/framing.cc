@@ -33,15 +33,16 @@ std::vector<Pixel> Outline(ImageSize size) {
 }
 
 // The profile's pinhole, with its frame scaled to fit in the middle of `size`.
-IdealCamera SameCamera(const Profile& profile, ImageSize size) {
+IdealCamera SameCamera(const Profile& profile, ImageSize size, bool keep_lens) {
   const auto [width, height] = profile.image_size;
   const Pinhole& own = profile.lens.pinhole();
-  if (size == profile.image_size) return {size, own};
+  if (size == profile.image_size) return {size, own, keep_lens};
   const double scale = std::min(1.0 * size.width / width, 1.0 * size.height / height);
   return {size,
           {own.fx * scale, own.fy * scale,
            (size.width - 1) / 2.0 + scale * (own.cx - (width - 1) / 2.0),
-           (size.height - 1) / 2.0 + scale * (own.cy - (height - 1) / 2.0)}};
+           (size.height - 1) / 2.0 + scale * (own.cy - (height - 1) / 2.0)},
+          keep_lens};
 }
 
 // A widening divides the focal lengths of `same`.
@@ -52,12 +53,16 @@ double MaxWidening(const IdealCamera& same) {
   return std::max(1.0, std::tan(kMaxFramingAngleDeg * kRadPerDeg) / corner);
 }
 
-double CropWidening(const Profile& profile, const IdealCamera& same) {
-  double widening = MaxWidening(same);
+// At most `widening`.
+double CropWidening(const Profile& profile, const IdealCamera& same, double widening,
+                    const ReadoutMotion& motion) {
+  const Pixel centre(same.pinhole.cx, same.pinhole.cy);
   for (const Pixel& pixel : Outline(same.size)) {
-    const Eigen::Vector2d point = same.pinhole.NormalisedFromPixel(pixel);
     const auto is_seen = [&](double scale) {
-      const auto seen = profile.lens.Project({scale * point.x(), scale * point.y(), 1});
+      const Pixel widened = centre + scale * (pixel - centre);
+      Ray ray;
+      same.Unproject(profile.lens, {&widened, 1}, &ray);
+      const auto seen = motion.Project(profile.lens, profile.image_size, ray);
       return seen && IsInFrame(*seen, profile.image_size);
     };
     if (is_seen(widening)) continue;
@@ -78,21 +83,30 @@ Ray LastRayTowards(const Lens& lens, const Pixel& pixel) {
                     lens.distortion());
 }
 
-double AllWidening(const Profile& profile, const IdealCamera& same) {
+double AllWidening(const Profile& profile, const IdealCamera& same, const ReadoutMotion& motion) {
   const std::vector<Pixel> outline = Outline(profile.image_size);
   std::vector<Ray> rays(outline.size());
   profile.lens.Unproject(outline, rays);
-  const Eigen::Array2d first_edge = same.pinhole.NormalisedFromPixel({-0.5, -0.5});
-  const Eigen::Array2d last_edge =
-      same.pinhole.NormalisedFromPixel({same.size.width - 0.5, same.size.height - 0.5});
+  const Eigen::Array2d centre(same.pinhole.cx, same.pinhole.cy);
+  const Eigen::Array2d first_edge = -0.5 - centre;
+  const Eigen::Array2d last_edge = first_edge + Eigen::Array2d(same.size.width, same.size.height);
   double widening = 0;
   for (size_t i = 0; i < outline.size(); ++i) {
     const Ray ray = rays[i].hasNaN() ? LastRayTowards(profile.lens, outline[i]) : rays[i];
-    if (!(ray.z() > 0)) return MaxWidening(same);
-    const Eigen::Array2d point = ray.head<2>() / ray.z();
-    widening = std::max(widening, (point / first_edge).max(point / last_edge).maxCoeff());
+    const double phase = ReadoutPhase(motion.direction(), profile.image_size, outline[i]);
+    const auto pixel = same.Project(profile.lens, motion.MiddleFromLine(ray, phase));
+    if (!pixel && same.keeps_lens) continue;  // No framing shows what has turned past the fold.
+    if (!pixel) return MaxWidening(same);
+    const Eigen::Array2d offset = pixel->array() - centre;
+    widening = std::max(widening, (offset / first_edge).max(offset / last_edge).maxCoeff());
   }
   return std::min(widening, MaxWidening(same));
+}
+
+IdealCamera Widened(IdealCamera same, double widening) {
+  same.pinhole.fx /= widening;
+  same.pinhole.fy /= widening;
+  return same;
 }
 
 IdealCamera CentredCamera(ImageSize size, double fov_deg) {
@@ -106,17 +120,38 @@ IdealCamera CentredCamera(ImageSize size, double fov_deg) {
 
 }  // namespace
 
+void IdealCamera::Unproject(const Lens& real, std::span<const Pixel> pixels, Ray* rays) const {
+  constexpr size_t kBatch = 32;
+  std::array<Pixel, kBatch> real_pixels;
+  for (size_t i = 0; i < pixels.size(); ++i) {
+    const Eigen::Vector2d point = pinhole.NormalisedFromPixel(pixels[i]);
+    rays[i] = point.homogeneous();
+    if (!keeps_lens) continue;
+    const size_t count = i % kBatch + 1;
+    real_pixels[count - 1] = real.pinhole().PixelFromNormalised(point.x(), point.y());
+    if (count == kBatch || i + 1 == pixels.size()) {
+      real.Unproject({real_pixels.data(), count}, {rays + i + 1 - count, count});
+    }
+  }
+}
+
 IdealCamera FrameIdealCamera(const Profile& profile, const FramingOptions& options) {
-  const ImageSize size = options.size.value_or(profile.image_size);
+  const ImageSize size =
+      options.camera ? options.camera->size : options.size.value_or(profile.image_size);
   if (!IsSupported(size) || !IsSupported(profile.image_size)) {
     throw Error(fmt::format("a picture must be 1 to {} pixels each way, and {} million in all",
                             kMaxImageSide, kMaxImagePixels / 1'000'000));
   }
+  if (options.camera) return *options.camera;
+  if (options.fov_deg && options.keep_lens) {
+    throw Error("a field of view names a pinhole camera, which cannot keep the lens");
+  }
   if (options.fov_deg) return CentredCamera(size, *options.fov_deg);
 
-  IdealCamera ideal = SameCamera(profile, size);
+  const IdealCamera ideal = SameCamera(profile, size, options.keep_lens);
   const bool is_ideal_already =
-      profile.lens.distortion() == Distortion(BrownConrady{}) && size == profile.image_size;
+      (options.keep_lens || profile.lens.distortion() == Distortion(BrownConrady{})) &&
+      size == profile.image_size;
   if (options.framing == Framing::kSame || is_ideal_already) return ideal;
 
   const Pinhole& own = profile.lens.pinhole();
@@ -127,16 +162,32 @@ IdealCamera FrameIdealCamera(const Profile& profile, const FramingOptions& optio
         "about it; use the framing \"same\", or a field of view",
         own.cx, own.cy, NameOf(options.framing)));
   }
-  const double widening = options.framing == Framing::kCrop ? CropWidening(profile, ideal)
-                                                            : AllWidening(profile, ideal);
+  const double widening = options.framing == Framing::kCrop
+                              ? CropWidening(profile, ideal, MaxWidening(ideal), {})
+                              : AllWidening(profile, ideal, {});
   if (!(widening > 0)) throw Error("the lens folds at its very centre; check its coefficients");
-  ideal.pinhole.fx /= widening;
-  ideal.pinhole.fy /= widening;
-  return ideal;
+  return Widened(ideal, widening);
+}
+
+IdealCamera Reframed(const Profile& profile, const FramingOptions& options, IdealCamera ideal,
+                     const ReadoutMotion& motion) {
+  if (!options.follows_motion() || motion.is_still()) return ideal;
+  const IdealCamera same = SameCamera(profile, ideal.size, ideal.keeps_lens);
+  const double before = same.pinhole.fx / ideal.pinhole.fx;
+  const double widening = options.framing == Framing::kCrop
+                              ? CropWidening(profile, same, before, motion)
+                              : std::max(before, AllWidening(profile, same, motion));
+  if (!(widening > 0)) {
+    throw Error(
+        "the camera turns so fast that no crop is full in every frame; check the motion and the "
+        "readout, or use the framing \"same\"");
+  }
+  return widening == before ? ideal : Widened(same, widening);
 }
 
 Profile IdealProfile(const Profile& profile, const IdealCamera& ideal) {
-  Profile result{ideal.size, Lens(ideal.pinhole, BrownConrady{}), profile.rolling_shutter};
+  const Distortion distortion = ideal.keeps_lens ? profile.lens.distortion() : BrownConrady{};
+  Profile result{ideal.size, Lens(ideal.pinhole, distortion), profile.rolling_shutter};
   if (auto& shutter = result.rolling_shutter.shutter; shutter && shutter->readout_ms > 0) {
     // The sensor's lines are now curves. This readout gives the right skew at the principal point.
     const auto span = [&](ImageSize size, const Pinhole& pinhole) {

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "plumbline/camera/image.h"
+#include "plumbline/camera/readout_motion.h"
 #include "plumbline/undistort/options.h"
 
 namespace plumbline {
@@ -42,8 +43,9 @@ class GlWarp {
 
   // Two different GL_TEXTURE_2D names, of normalised or float formats; level 0 is used. Queues the
   // work and returns. Throws Error for any other texture, a wrong size, or an output that cannot
-  // be drawn to.
-  void Apply(unsigned source_texture, unsigned output_texture, const TextureFormat& format = {});
+  // be drawn to. `motion` is as in Warp::Apply.
+  void Apply(unsigned source_texture, unsigned output_texture, const TextureFormat& format = {},
+             const ReadoutMotion& motion = {});
 
  private:
   struct State;

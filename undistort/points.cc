@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 #include <tbb/parallel_for.h>
 
@@ -20,32 +21,38 @@ void CheckLengths(size_t from, size_t to, size_t statuses) {
 
 }  // namespace
 
-PointMap::PointMap(const Profile& profile, const IdealCamera& ideal, Direction direction)
+PointMap::PointMap(const Profile& profile, const IdealCamera& ideal, Direction direction,
+                   ReadoutMotion motion)
     : lens_(profile.lens),
-      ideal_(ideal.pinhole),
+      real_size_(profile.image_size),
+      ideal_(ideal),
       direction_(direction),
-      destination_size_(direction == Direction::kUndistort ? ideal.size : profile.image_size) {}
+      motion_(std::move(motion)) {}
 
 void PointMap::MapBatch(std::span<const Pixel> from, Pixel* to, PointStatus* statuses) const {
   using enum PointStatus;
+  const bool undistorts = direction_ == Direction::kUndistort;
   std::array<Ray, kPointBatch> rays;
-  if (direction_ == Direction::kUndistort) lens_.Unproject(from, {rays.data(), from.size()});
+  if (undistorts) {
+    lens_.Unproject(from, {rays.data(), from.size()});
+  } else {
+    ideal_.Unproject(lens_, from, rays.data());
+  }
   for (size_t i = 0; i < from.size(); ++i) {
-    std::optional<Pixel> result;
-    PointStatus status = kBeyondLens;
-    if (!from[i].allFinite()) {
-      status = kNotFinite;
-    } else if (direction_ == Direction::kDistort) {
-      const Eigen::Vector2d point = ideal_.NormalisedFromPixel(from[i]);
-      result = lens_.Project({point.x(), point.y(), 1});
-    } else if (const Ray& ray = rays[i]; ray.z() > 0) {
-      result = ideal_.PixelFromNormalised(ray.x() / ray.z(), ray.y() / ray.z());
-    } else if (ray.z() <= 0) {
-      status = kBehindCamera;
+    Ray& ray = rays[i];
+    if (undistorts && !motion_.is_still()) {
+      ray = motion_.MiddleFromLine(ray, ReadoutPhase(motion_.direction(), real_size_, from[i]));
     }
-    if (result) status = IsInFrame(*result, destination_size_) ? kOk : kOutsideFrame;
+    const std::optional<Pixel> result =
+        undistorts ? ideal_.Project(lens_, ray) : motion_.Project(lens_, real_size_, ray);
+    if (result) {
+      statuses[i] = IsInFrame(*result, undistorts ? ideal_.size : real_size_) ? kOk : kOutsideFrame;
+    } else if (!from[i].allFinite()) {
+      statuses[i] = kNotFinite;
+    } else {
+      statuses[i] = undistorts && !ideal_.keeps_lens && ray.z() <= 0 ? kBehindCamera : kBeyondLens;
+    }
     to[i] = result.value_or(Pixel::Constant(std::numeric_limits<double>::quiet_NaN()));
-    statuses[i] = status;
   }
 }
 

@@ -5,6 +5,7 @@
 #include <span>
 #include <string_view>
 
+#include "plumbline/camera/readout_motion.h"
 #include "plumbline/undistort/options.h"
 
 namespace plumbline {
@@ -16,15 +17,18 @@ enum class PointStatus : uint8_t {
   kBeyondLens,    // Past the fold, where the lens model ends.
   kBehindCamera,  // A fisheye sees it, but 90 degrees or more off the axis: no pinhole does.
   kNotFinite,     // The point was NaN or infinite.
+  kNoMotion,      // The camera's motion at the point's time is unknown.
 };
-constexpr std::array<std::string_view, 5> NamesOf(PointStatus /*unused*/) {
-  return {"ok", "outside_frame", "beyond_lens", "behind_camera", "not_finite"};
+constexpr std::array<std::string_view, 6> NamesOf(PointStatus /*unused*/) {
+  return {"ok", "outside_frame", "beyond_lens", "behind_camera", "not_finite", "no_motion"};
 }
 
-// Moves points exactly as a Warp with the same profile and framing moves a picture's content.
+// Moves points exactly as a Warp with the same profile, framing and motion moves a picture's
+// content.
 class PointMap {
  public:
-  PointMap(const Profile& profile, const IdealCamera& ideal, Direction direction);
+  PointMap(const Profile& profile, const IdealCamera& ideal, Direction direction,
+           ReadoutMotion motion = {});
 
   // On the calling thread. `from` and `to` may be the same; `statuses` may be empty.
   void Apply(std::span<const Pixel> from, std::span<Pixel> to,
@@ -37,9 +41,10 @@ class PointMap {
   void MapBatch(std::span<const Pixel> from, Pixel* to, PointStatus* statuses) const;
 
   Lens lens_;
-  Pinhole ideal_;
+  ImageSize real_size_;
+  IdealCamera ideal_;
   Direction direction_;
-  ImageSize destination_size_;
+  ReadoutMotion motion_;
 };
 
 }  // namespace plumbline

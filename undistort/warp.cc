@@ -62,19 +62,25 @@ class Warp::State {
     return latest_ == Backend::kGpu ? gpu_->renderer() : RemapInstructionSet();
   }
 
-  void Apply(ConstImageView source, ImageView output, const PlaneFormat& format) {
+  void Apply(ConstImageView source, ImageView output, const PlaneFormat& format,
+             const ReadoutMotion& motion) {
     const PlaneLayout layout{format.grid, source.size, output.size};
     cameras_.Check(layout);
     CheckViews(source, output);
     // Even weights of 0 and 1 would change an infinity's neighbours.
-    if (cameras_.AreTheSame() && source.size == output.size) return CopyRows(source, output);
+    if (cameras_.AreTheSame() && motion.is_still() && source.size == output.size) {
+      return CopyRows(source, output);
+    }
 
     Plan& plan = PlanFor(layout);
-    const RemapJob job{source, output, format, options_.interpolation};
+    std::optional<Mesh> own_mesh;
+    if (!motion.is_still()) own_mesh.emplace(cameras_.Map(motion), layout, options_.multithreaded);
+    const Task task{
+        {source, output, format, options_.interpolation}, own_mesh ? *own_mesh : plan.mesh, motion};
     if (options_.backend == Backend::kAuto) {
-      Race(job, plan.mesh, plan.races[static_cast<int>(source.type)][source.channels - 1]);
+      Race(task, plan.races[static_cast<int>(source.type)][source.channels - 1]);
     } else {
-      Run(options_.backend, job, plan.mesh);
+      Run(options_.backend, task);
     }
   }
 
@@ -82,6 +88,12 @@ class Warp::State {
   struct Plan {
     Mesh mesh;
     std::array<std::array<BackendRace, 4>, 3> races;  // By sample type and channels.
+  };
+
+  struct Task {
+    RemapJob job;
+    const Mesh& mesh;
+    const ReadoutMotion& motion;
   };
 
   Plan& PlanFor(const PlaneLayout& layout) {
@@ -93,13 +105,14 @@ class Warp::State {
     return plans_.back();
   }
 
-  void Run(Backend backend, const RemapJob& job, const Mesh& mesh) {
-    const bool was_on_gpu = backend == Backend::kGpu && gpu_->Remap(job, mesh);
-    if (!was_on_gpu) Remap(job, mesh, options_.multithreaded);
+  void Run(Backend backend, const Task& task) {
+    const bool was_on_gpu =
+        backend == Backend::kGpu && gpu_->Remap(task.job, task.mesh, task.motion);
+    if (!was_on_gpu) Remap(task.job, task.mesh, options_.multithreaded);
     latest_ = was_on_gpu ? Backend::kGpu : Backend::kCpu;
   }
 
-  void Race(const RemapJob& job, const Mesh& mesh, BackendRace& race) {
+  void Race(const Task& task, BackendRace& race) {
     std::unique_lock lock(mutex_);
     const Backend backend = race.Next();
     try {
@@ -108,7 +121,7 @@ class Warp::State {
       }
       lock.unlock();
       const auto start = std::chrono::steady_clock::now();
-      Run(backend, job, mesh);
+      Run(backend, task);
       const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
       lock.lock();
       race.Record(backend, taken.count());
@@ -116,7 +129,7 @@ class Warp::State {
       if (!lock) lock.lock();
       race.RetireGpu();
       lock.unlock();
-      Run(Backend::kCpu, job, mesh);
+      Run(Backend::kCpu, task);
     }
   }
 
@@ -138,8 +151,9 @@ const IdealCamera& Warp::ideal_camera() const { return state_->cameras().ideal; 
 Backend Warp::backend() const { return state_->latest(); }
 std::string Warp::device() const { return state_->device(); }
 
-void Warp::Apply(ConstImageView source, ImageView output, const PlaneFormat& format) const {
-  state_->Apply(source, output, format);
+void Warp::Apply(ConstImageView source, ImageView output, const PlaneFormat& format,
+                 const ReadoutMotion& motion) const {
+  state_->Apply(source, output, format, motion);
 }
 
 }  // namespace plumbline

@@ -32,7 +32,12 @@ class Warp {
   // Warps a picture, or one plane of it: `format` holds for both views, and each must be the size
   // of its frame on that grid, rounded either way. They have the same channels and sample type, and
   // do not overlap. Only the first plane on each grid allocates. Throws Error for a wrong view.
-  void Apply(ConstImageView source, ImageView output, const PlaneFormat& format = {}) const;
+  //
+  // With the `motion` of a frame's readout, undistorting also moves each line to the frame's
+  // timestamp, and distorting moves it away. Such a call allocates, and builds its own mesh. See
+  // Reframed for a framing that holds through a clip, and TrackMotion or PosePath for the motion.
+  void Apply(ConstImageView source, ImageView output, const PlaneFormat& format = {},
+             const ReadoutMotion& motion = {}) const;
 
  private:
   class State;

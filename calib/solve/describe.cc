@@ -88,6 +88,10 @@ void AddDetails(const Scene& scene, Calibration& result) {
   }
   for (const Stretch& stretch : scene.stretches) {
     if (!stretch.knots) continue;
+    for (int shot = stretch.first_shot; shot < stretch.first_shot + stretch.shot_count; ++shot) {
+      result.views[shot].trajectory = static_cast<int>(result.trajectories.size());
+      result.views[shot].trajectory_time_s = scene.shots[shot].time_s;
+    }
     const auto first = scene.controls.begin() + stretch.first_control;
     result.trajectories.emplace_back(*stretch.knots,
                                      std::vector(first, first + stretch.control_count()));

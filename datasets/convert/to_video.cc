@@ -170,6 +170,7 @@ std::optional<SlicedFrame> NextTimedFrame(const Job& job, VideoSlice& video) {
   } else if (job.clock.is_set()) {
     FramePlace& place = sliced->place;
     place.time_s = job.clock.TimeS(place.index, place.index, video.reader().file());
+    place.period_s = job.clock.step_s();
   }
   return sliced;
 }

@@ -28,7 +28,8 @@ constexpr CameraDriver kDriver{"v4l2", "/dev/video", "input_format"};
 #endif
 
 std::string_view RemedyFor(int status) {
-  if (status == AVERROR(ENOENT)) return "there is no such camera; plug it in, or try another number";
+  if (status == AVERROR(ENOENT))
+    return "there is no such camera; plug it in, or try another number";
   if (status == AVERROR(EBUSY)) return "the camera is busy; close the program that is using it";
   if (status == AVERROR(EACCES)) return "the camera is not yours to use; join the group \"video\"";
   if (status == AVERROR(ENOTTY)) return "this device is not a camera; name one such as /dev/video0";
@@ -40,8 +41,9 @@ std::string_view RemedyFor(int status) {
 bool IsCamera(const std::filesystem::path& input) {
   std::error_code absent;
   if (exists(input, absent)) return is_character_file(input, absent);
-  return std::ranges::any_of(std::to_array<std::string_view>({kCameraPrefix, "/dev/video", "/dev/v4l/"}),
-                             [&](std::string_view prefix) { return input.string().starts_with(prefix); });
+  return std::ranges::any_of(
+      std::to_array<std::string_view>({kCameraPrefix, "/dev/video", "/dev/v4l/"}),
+      [&](std::string_view prefix) { return input.string().starts_with(prefix); });
 }
 
 AvContainer OpenCamera(const std::filesystem::path& name, const CameraMode& mode) {
@@ -56,7 +58,8 @@ AvContainer OpenCamera(const std::filesystem::path& name, const CameraMode& mode
     address.replace(0, kCameraPrefix.size(), kDriver.address_prefix);
   }
   AvOptions options;
-  if (mode.size) options.Set("video_size", fmt::format("{}x{}", mode.size->width, mode.size->height));
+  if (mode.size)
+    options.Set("video_size", fmt::format("{}x{}", mode.size->width, mode.size->height));
   if (mode.fps) options.Set("framerate", fmt::format("{}", *mode.fps));
   if (!mode.format.empty()) options.Set(kDriver.format_option, mode.format);
 

@@ -33,12 +33,10 @@ Picture PlanesOf(const AVFrame& frame) {
   return picture;
 }
 
-Picture ByField(const Picture& picture) {
-  Picture fields{picture.size};
-  for (const Plane& plane : picture.planes) {
-    for (const int parity : {0, 1}) fields.planes.push_back(FieldOf(plane, parity));
-  }
-  return fields;
+Picture FieldPicture(const Picture& picture, int parity) {
+  Picture field{picture.size};
+  for (const Plane& plane : picture.planes) field.planes.push_back(FieldOf(plane, parity));
+  return field;
 }
 
 // Room for four planes as one, since only then can the filter weigh colours by their alpha.
@@ -87,7 +85,10 @@ AvFrame FilterFrame(const AVFrame& frame, const std::filesystem::path& source,
   AvFrame output = AllocateFrame(*input, size, format);
   const auto apply = [&](const Picture& from, const Picture& to) {
     if (!IsInterlaced(*input) || !IsInterlaced(*output)) return filter.Apply(from, to, place);
-    filter.Apply(ByField(from), ByField(to), place);
+    const int first_parity = input->top_field_first != 0 ? 0 : 1;
+    filter.Apply(FieldPicture(from, first_parity), FieldPicture(to, first_parity), place);
+    if (place.time_s) *place.time_s += place.period_s / 2;
+    filter.Apply(FieldPicture(from, 1 - first_parity), FieldPicture(to, 1 - first_parity), place);
   };
   const Picture from = PlanesOf(*input);
   const Picture to = PlanesOf(*output);

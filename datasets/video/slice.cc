@@ -106,7 +106,10 @@ std::optional<SlicedFrame> VideoSlice::Next() {
   if (!next_) return std::nullopt;
   SlicedFrame result{std::move(next_), {next_index_++}};
   const double tick_s = av_q2d(reader_->stream().time_base);
-  if (reader_->has_timing()) result.place.time_s = result.frame->pts * tick_s;
+  if (reader_->has_timing()) {
+    result.place.time_s = result.frame->pts * tick_s;
+    result.place.period_s = 1 / av_q2d(reader_->frame_rate());
+  }
   next_ = ReadFrame();
   const std::optional<int64_t> end_pts = next_ ? std::optional(next_->pts) : std::nullopt;
   if (end_pts) result.frame->pkt_duration = *end_pts - result.frame->pts;

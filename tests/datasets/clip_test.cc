@@ -20,7 +20,8 @@ std::filesystem::path FilmCounting(const ScratchFolder& folder, std::string_view
                                    std::string_view options, int frames = kCountedFrames) {
   const std::string command = fmt::format(
       "ffmpeg -nostdin -v error -f lavfi -i "
-      "\"color=s=64x48:r=10,format=yuv420p,geq=lum=20+8*mod(N\\,27):cb=128:cr=128\" -frames {} {} \"{}\"",
+      "\"color=s=64x48:r=10,format=yuv420p,geq=lum=20+8*mod(N\\,27):cb=128:cr=128\" -frames {} {} "
+      "\"{}\"",
       frames, options, (folder / name).string());
   EXPECT_EQ(std::system(command.c_str()), 0) << command;  // NOLINT(concurrency-mt-unsafe)
   return folder / name;
@@ -71,9 +72,9 @@ TEST(Clip, StillsLastASecondOrAFrameEach) {
 
 TEST(LiveFeed, PlaysAFileNoFasterThanLifeAndRecordsItsUnevenTimes) {
   const ScratchFolder folder;
-  const auto file = FilmCounting(
-      folder, "uneven.mp4",
-      "-vf settb=1/1000,setpts=N*N*30 -fps_mode passthrough -enc_time_base 1/1000", 4);
+  const auto file =
+      FilmCounting(folder, "uneven.mp4",
+                   "-vf settb=1/1000,setpts=N*N*30 -fps_mode passthrough -enc_time_base 1/1000", 4);
   const auto start = std::chrono::steady_clock::now();
   LiveFeed feed(file, {}, folder / "kept.mp4");
   std::vector<double> times_s, kept_times_s;

@@ -55,18 +55,19 @@ bool AddBlocks(const Mesh& mesh, Interpolation interpolation, int max_side, cons
 
 }  // namespace
 
-std::vector<Block> CutIntoBlocks(const Mesh& mesh, Interpolation interpolation, int max_side) {
+bool CutIntoBlocks(const Mesh& mesh, Interpolation interpolation, int max_side,
+                   std::vector<Block>& blocks) {
   const auto [width, height] = mesh.layout().output_size;
   // About four, since the more there are, the more source their footprints share and send twice.
   const int rows = std::min((height / 4 / Tile::kMaxHeight + 1) * Tile::kMaxHeight, 1024);
-  std::vector<Block> blocks;
+  blocks.clear();
   for (int y = 0; y < height; y += rows) {
     if (!AddBlocks(mesh, interpolation, max_side, {0, y, width, std::min(rows, height - y)},
                    blocks)) {
-      return {};
+      return false;
     }
   }
-  return blocks;
+  return true;
 }
 
 }  // namespace plumbline

@@ -14,7 +14,8 @@ struct Block {
 };
 
 // Cuts a plane into blocks whose two sides each fit a texture `max_side` square: several, so that
-// one can travel while another is warped. Empty if some tile reads more than a texture holds.
-std::vector<Block> CutIntoBlocks(const Mesh& mesh, Interpolation interpolation, int max_side);
+// one can travel while another is warped. False if some tile reads more than a texture holds.
+[[nodiscard]] bool CutIntoBlocks(const Mesh& mesh, Interpolation interpolation, int max_side,
+                                 std::vector<Block>& blocks);
 
 }  // namespace plumbline

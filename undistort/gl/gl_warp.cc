@@ -84,7 +84,8 @@ ImageSize GlWarp::source_size() const { return state_->cameras.source_size(); }
 ImageSize GlWarp::output_size() const { return state_->cameras.output_size(); }
 const IdealCamera& GlWarp::ideal_camera() const { return state_->cameras.ideal; }
 
-void GlWarp::Apply(unsigned source_texture, unsigned output_texture, const TextureFormat& format) {
+void GlWarp::Apply(unsigned source_texture, unsigned output_texture, const TextureFormat& format,
+                   const ReadoutMotion& motion) {
   if (source_texture == output_texture)
     throw Error("a warp cannot work in place; give it an output");
   const Gl& gl = state_->gl;
@@ -94,7 +95,7 @@ void GlWarp::Apply(unsigned source_texture, unsigned output_texture, const Textu
   state_->cameras.Check({format.grid, source.size, output.size});
   state_->pass.Run(source, output,
                    {.empty = format.empty, .straight_alpha = format.straight_alpha ? 3 : -1},
-                   state_->pipeline == GlPipeline::kAuto && IsSurelyComplete(gl));
+                   motion, state_->pipeline == GlPipeline::kAuto && IsSurelyComplete(gl));
 }
 
 }  // namespace plumbline

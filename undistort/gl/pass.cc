@@ -71,14 +71,18 @@ WarpPass::WarpPass(const Gl& gl, const WarpCameras& cameras, Interpolation inter
   gl.SamplerParameteri(sampler_.name(), GL_TEXTURE_MAG_FILTER, GL_NEAREST);
 }
 
-const GlProgram& WarpPass::Program(bool compute) {
-  std::optional<GlProgram>& program = compute ? compute_program_ : fragment_program_;
+const GlProgram& WarpPass::Program(bool compute, bool turns) {
+  std::optional<GlProgram>& program = programs_[compute ? 1 : 0][turns ? 1 : 0];
   if (program) return *program;
-  const std::string warp = fmt::format(
-      "{}const bool kDistorts = {};\nconst int kRadius = {};\nconst float kStretchOnset = {:#};\n"
-      "const float kStretchRamp = {:#};\nconst float kMaxStretch = {:#};\n{}",
-      ShaderFile("lens.glsl"), cameras_.distorts(), FilterRadius(interpolation_), kStretchOnset,
-      kStretchRamp, kMaxStretch, ShaderFile("warp.glsl"));
+  const std::string constants = fmt::format(
+      "const bool kDistorts = {}, kTurns = {}, kKeepsLens = {};\n"
+      "const int kRadius = {}, kMaxTurnTerms = {};\n"
+      "const float kStretchOnset = {:#}, kStretchRamp = {:#}, kMaxStretch = {:#}, kMaxPhase = "
+      "{:#};\n",
+      cameras_.distorts(), turns, cameras_.ideal.keeps_lens, FilterRadius(interpolation_),
+      ReadoutMotion::kMaxTerms, kStretchOnset, kStretchRamp, kMaxStretch, ReadoutMotion::kMaxPhase);
+  const std::string warp = fmt::format("{}{}{}{}", ShaderFile("lens.glsl"), constants,
+                                       ShaderFile("readout_motion.glsl"), ShaderFile("warp.glsl"));
   using Stages = std::initializer_list<GlProgram::Stage>;
   if (compute) {
     return program.emplace(gl_, "430 core",
@@ -104,6 +108,22 @@ void WarpPass::SetUniforms(const GlProgram& program, const PassTexture& source,
   const int alpha = values.straight_alpha;
   SetFloats(gl_, program.Uniform("straightAlpha"), alpha == 0, alpha == 1, alpha == 2, alpha == 3);
   SetFloats(gl_, program.Uniform("maxValue"), values.max);
+}
+
+void WarpPass::SetMotionUniforms(const GlProgram& program, const ReadoutMotion& motion,
+                                 const SampleGrid& real_grid) const {
+  const auto count = static_cast<GLint>(motion.terms().size());
+  Eigen::Matrix<float, 3, ReadoutMotion::kMaxTerms> terms;
+  for (int k = 0; k < count; ++k) terms.col(k) = motion.terms()[k].cast<float>();
+  gl_.Uniform1i(program.Uniform("turnTermCount"), count);
+  gl_.Uniform3fv(program.Uniform("turnTerms"), count, terms.data());
+  const auto phase = [&](int x, int y) {
+    return ReadoutPhase(motion.direction(), cameras_.real.image_size,
+                        {real_grid.origin_x_px + x * real_grid.step_x,
+                         real_grid.origin_y_px + y * real_grid.step_y});
+  };
+  SetFloats(gl_, program.Uniform("phaseFromPixel"), phase(1, 0) - phase(0, 0),
+            phase(0, 1) - phase(0, 0), phase(0, 0));
 }
 
 void WarpPass::Compute(const GlProgram& program, const PassTexture& output) const {
@@ -134,12 +154,15 @@ void WarpPass::Draw(const PassTexture& output) const {
 }
 
 void WarpPass::Run(const PassTexture& source, const PassTexture& output, const PassValues& values,
-                   bool may_compute) {
+                   const ReadoutMotion& motion, bool may_compute) {
   const bool compute = may_compute && gl_.VERSION_4_3 != 0 &&
                        std::ranges::find(kImageFormats, output.format) != kImageFormats.end();
-  const GlProgram& program = Program(compute);
+  const GlProgram& program = Program(compute, !motion.is_still());
   gl_.UseProgram(program.name());
   SetUniforms(program, source, output, values);
+  if (!motion.is_still()) {
+    SetMotionUniforms(program, motion, (cameras_.distorts() ? output : source).grid);
+  }
   gl_.BindTexture(GL_TEXTURE_2D, source.name);
   gl_.BindSampler(0, sampler_.name());
   compute ? Compute(program, output) : Draw(output);

@@ -33,10 +33,12 @@ class WarpPass {
   WarpPass(const Gl& gl, const WarpCameras& cameras, Interpolation interpolation);
 
   void Run(const PassTexture& source, const PassTexture& output, const PassValues& values,
-           bool may_compute);
+           const ReadoutMotion& motion, bool may_compute);
 
  private:
-  const GlProgram& Program(bool compute);
+  const GlProgram& Program(bool compute, bool turns);
+  void SetMotionUniforms(const GlProgram& program, const ReadoutMotion& motion,
+                         const SampleGrid& real_grid) const;
   void SetUniforms(const GlProgram& program, const PassTexture& source, const PassTexture& output,
                    const PassValues& values) const;
   void Compute(const GlProgram& program, const PassTexture& output) const;
@@ -48,7 +50,8 @@ class WarpPass {
   GlSampler sampler_;
   GlFramebuffer framebuffer_;
   GlVertexArray no_vertices_;
-  std::optional<GlProgram> fragment_program_, compute_program_;  // Compiled when first needed.
+  // By whether they compute, and whether the camera turns. Compiled when first needed.
+  std::array<std::array<std::optional<GlProgram>, 2>, 2> programs_;
 };
 
 }  // namespace plumbline

@@ -103,19 +103,17 @@ class GpuStreamer::Pipeline {
     gl.BindFramebuffer(GL_READ_FRAMEBUFFER, reader_.name());
   }
 
-  bool Remap(const RemapJob& job, const Mesh& mesh) {
-    const auto [plan, is_new] = blocks_.try_emplace(&mesh);
-    if (is_new) plan->second = CutIntoBlocks(mesh, job.interpolation, max_side_);
-    const std::vector<Block>& blocks = plan->second;
+  bool Remap(const RemapJob& job, const Mesh& mesh, const ReadoutMotion& motion) {
+    if (!CutIntoBlocks(mesh, job.interpolation, max_side_, blocks_)) return false;
     std::vector<Slot>& slots = slots_[{job.source.type, job.source.channels}];
     while (slots.size() < kSlots) slots.push_back({Stage(gl_), Stage(gl_)});
 
-    for (size_t i = 0; i < blocks.size() + kSlots; ++i) {
-      if (i >= kSlots) Collect(job, blocks[i - kSlots], slots[i % kSlots]);
-      if (i < blocks.size()) Submit(job, blocks[i], slots[i % kSlots]);
+    for (size_t i = 0; i < blocks_.size() + kSlots; ++i) {
+      if (i >= kSlots) Collect(job, blocks_[i - kSlots], slots[i % kSlots]);
+      if (i < blocks_.size()) Submit(job, motion, blocks_[i], slots[i % kSlots]);
     }
     CheckGl(gl_, "warping a picture");
-    return !blocks.empty();
+    return true;
   }
 
  private:
@@ -125,7 +123,7 @@ class GpuStreamer::Pipeline {
   };
 
   // Queues a block's upload, warp and download, and waits for none of them.
-  void Submit(const RemapJob& job, const Block& block, Slot& slot) {
+  void Submit(const RemapJob& job, const ReadoutMotion& motion, const Block& block, Slot& slot) {
     const GlFormat format(job.source.type, job.source.channels);
     const PassTexture source = slot.source.Bind(GL_PIXEL_UNPACK_BUFFER, job, block.source);
     ForMappedRows(gl_, GL_PIXEL_UNPACK_BUFFER, GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT,
@@ -134,7 +132,7 @@ class GpuStreamer::Pipeline {
     gl_.TexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, source.size.width, source.size.height, format.layout,
                       format.type, nullptr);
     const PassTexture output = slot.output.Bind(GL_PIXEL_PACK_BUFFER, job, block.output);
-    pass_.Run(source, output, ValuesOf(job), /*may_compute=*/true);
+    pass_.Run(source, output, ValuesOf(job), motion, /*may_compute=*/true);
     gl_.FramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, output.name,
                              0);
     gl_.ReadPixels(0, 0, output.size.width, output.size.height, format.layout, format.type,
@@ -152,7 +150,7 @@ class GpuStreamer::Pipeline {
   WarpPass pass_;
   GlFramebuffer reader_;
   int max_side_;
-  std::map<const Mesh*, std::vector<Block>> blocks_;
+  std::vector<Block> blocks_;
   std::map<std::pair<SampleType, int>, std::vector<Slot>> slots_;
 };
 
@@ -171,9 +169,9 @@ GpuStreamer::~GpuStreamer() {
 
 const std::string& GpuStreamer::renderer() const { return context_->renderer(); }
 
-bool GpuStreamer::Remap(const RemapJob& job, const Mesh& mesh) {
+bool GpuStreamer::Remap(const RemapJob& job, const Mesh& mesh, const ReadoutMotion& motion) {
   bool is_done = false;
-  const auto work = [&](const Gl& /*gl*/) { is_done = pipeline_->Remap(job, mesh); };
+  const auto work = [&](const Gl& /*gl*/) { is_done = pipeline_->Remap(job, mesh, motion); };
   context_->Run(std::ref(work));  // A reference fits a std::function without allocating.
   return is_done;
 }

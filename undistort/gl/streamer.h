@@ -20,9 +20,9 @@ class GpuStreamer {
 
   const std::string& renderer() const;
 
-  // From any thread. The mesh only says what each block reads, and must outlive this.
+  // From any thread. The mesh only says what each block reads.
   // Does nothing, and returns false, if the picture shrinks too much for any texture.
-  [[nodiscard]] bool Remap(const RemapJob& job, const Mesh& mesh);
+  [[nodiscard]] bool Remap(const RemapJob& job, const Mesh& mesh, const ReadoutMotion& motion);
 
  private:
   class Pipeline;

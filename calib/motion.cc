@@ -1,0 +1,95 @@
+#include "plumbline/calib/motion.h"
+
+#include <algorithm>
+#include <memory>
+#include <utility>
+
+#include <fmt/core.h>
+#include <tbb/parallel_pipeline.h>
+#include <tbb/task_arena.h>
+
+#include "plumbline/calib/motion/windows.h"
+#include "plumbline/camera/error.h"
+
+namespace plumbline {
+namespace {
+
+// A frame on its way through the pipeline.
+struct Tracked {
+  Frame frame;
+  std::shared_ptr<const motion::Features> features, features_before;
+  double time_before_s = 0;
+  std::optional<motion::Step> step;
+};
+using TrackedPointer = std::shared_ptr<Tracked>;
+
+void FindFeatures(Tracked& tracked, ImageSize size) {
+  const Frame& frame = tracked.frame;
+  if (!frame.time_s) throw Error(frame.source, "has no timing; give its frame rate with --fps");
+  const Luma luma = std::exchange(tracked.frame.read_luma, {})();
+  if (luma.frame_size != size) {
+    throw Error(
+        frame.source,
+        fmt::format("is {}x{} but the profile is for {}x{}; use one for this size",
+                    luma.frame_size.width, luma.frame_size.height, size.width, size.height));
+  }
+  tracked.features = std::make_shared<motion::Features>(luma);
+}
+
+}  // namespace
+
+std::vector<FrameMotion> TrackMotion(FrameSource& source, const Profile& profile,
+                                     const std::function<void()>& on_frame) {
+  if (!profile.rolling_shutter.shutter) {
+    throw Error("the profile's readout time is undetermined; measure it, or give one");
+  }
+  motion::WindowedFit fit(profile);
+  std::shared_ptr<const motion::Features> last_features;
+  double last_time_s = 0;
+
+  const auto read = [&](tbb::flow_control& control) {
+    std::optional<Frame> frame = source.Next();
+    if (!frame) control.stop();
+    return std::make_shared<Tracked>(Tracked{std::move(frame).value_or(Frame{})});
+  };
+  const auto find = [&](Tracked& tracked) { FindFeatures(tracked, profile.image_size); };
+  const auto pair = [&](Tracked& tracked) {
+    tracked.features_before = std::exchange(last_features, tracked.features);
+    tracked.time_before_s = std::exchange(last_time_s, *tracked.frame.time_s);
+    if (tracked.features_before && !(last_time_s > tracked.time_before_s)) {
+      throw Error(tracked.frame.source, "is timed no later than the frame before; give one clip");
+    }
+  };
+  const auto match = [&](Tracked& tracked) {
+    if (!tracked.features_before) return;
+    tracked.step = FindStep(tracked.features_before->MatchIn(*tracked.features), profile,
+                            tracked.time_before_s, *tracked.frame.time_s);
+  };
+  const auto add = [&](const TrackedPointer& tracked) {
+    fit.Add(*tracked->frame.time_s, std::move(tracked->step));
+    on_frame();
+  };
+  using enum tbb::filter_mode;
+  const auto stage = [](tbb::filter_mode mode, const auto& work) {
+    return tbb::make_filter<TrackedPointer, TrackedPointer>(mode, [&work](TrackedPointer tracked) {
+      work(*tracked);
+      return tracked;
+    });
+  };
+  tbb::parallel_pipeline(size_t{2} * tbb::this_task_arena::max_concurrency() + 2,
+                         tbb::make_filter<void, TrackedPointer>(serial_in_order, read) &
+                             stage(parallel, find) & stage(serial_in_order, pair) &
+                             stage(parallel, match) &
+                             tbb::make_filter<TrackedPointer, void>(serial_in_order, add));
+  return std::move(fit).Finish();
+}
+
+const FrameMotion& NearestFrame(std::span<const FrameMotion> frames, double time_s) {
+  auto nearest =
+      std::ranges::lower_bound(frames.begin(), frames.end() - 1, time_s, {}, &FrameMotion::time_s);
+  if (nearest != frames.begin() && time_s - nearest[-1].time_s < nearest->time_s - time_s)
+    --nearest;
+  return *nearest;
+}
+
+}  // namespace plumbline

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "plumbline/camera/frame_source.h"
+#include "plumbline/camera/profile.h"
+#include "plumbline/camera/readout_motion.h"
+
+namespace plumbline {
+
+// How the camera turned during each frame of one clip, or each field, from the pictures alone.
+// Warp::Apply undoes such a motion. docs/rolling-shutter.md gives the method.
+//
+// Reads the source to its end, on every core, and holds only a few frames at a time. `on_frame` is
+// called from any thread, and may throw to stop. Throws Error if the profile has no readout, or the
+// frames have no times or another size.
+std::vector<FrameMotion> TrackMotion(
+    FrameSource& source, const Profile& profile, const std::function<void()>& on_frame = [] {});
+
+// Of the frame whose time is nearest. There must be one.
+const FrameMotion& NearestFrame(std::span<const FrameMotion> frames, double time_s);
+
+}  // namespace plumbline

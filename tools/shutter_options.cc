@@ -1,0 +1,71 @@
+#include "plumbline/tools/shutter_options.h"
+
+#include <utility>
+
+#include "plumbline/camera/error.h"
+
+namespace plumbline {
+
+void AddShutterOptions(const Command& command, ShutterOptions& shutter, LensOptions& lens) {
+  command.Flag("--rolling-shutter", shutter.rolling_shutter,
+               "Also move each line to the time of its frame's middle line");
+  const auto trajectory = command.Path("--trajectory", shutter.trajectory,
+                                       "Do so from these camera poses (TUM format)");
+  command
+      .Number("--trajectory-offset", shutter.trajectory_offset_s, -1e12, 1e12,
+              "The trajectory's time, in seconds, when the footage's is 0")
+      .Needs(trajectory);
+  command.Number("--readout", shutter.readout_ms, 0, 1e4,
+                 "Readout time in milliseconds (default: the profile's)");
+  command.Choice(
+      "--direction", NamesOf(ReadoutDirection{}),
+      [&shutter](size_t index) { shutter.direction = static_cast<ReadoutDirection>(index); },
+      "Readout direction (default: the profile's, or top_to_bottom)");
+  command.Flag("--keep-lens", lens.warp.ideal.keep_lens,
+               "Correct only the shutter, and leave the distortion in");
+}
+
+Profile LoadProfile(const LensOptions& lens, const ShutterOptions& shutter) {
+  const FramingOptions& ideal = lens.warp.ideal;
+  if (!shutter.corrects() && (shutter.readout_ms || shutter.direction || ideal.keep_lens)) {
+    throw UsageError("--readout, --direction and --keep-lens need --rolling-shutter");
+  }
+  if (ideal.keep_lens && ideal.fov_deg) throw UsageError("--keep-lens excludes --fov");
+  Profile profile = LoadProfile(lens.profile);
+  if (!shutter.corrects()) return profile;
+
+  std::optional<Shutter>& own = profile.rolling_shutter.shutter;
+  if (shutter.readout_ms) {
+    profile.rolling_shutter = {ReadoutStatus::kGiven, own.value_or(Shutter{})};
+    own->readout_ms = *shutter.readout_ms;
+  }
+  if (!own) {
+    throw Error(lens.profile.file,
+                "its readout time is undetermined; measure it from a shaky clip of the board with "
+                "`plumbline calibrate CLIP --lens PROFILE`, or give it with --readout MS");
+  }
+  own->direction = shutter.direction.value_or(own->direction);
+  return profile;
+}
+
+PosePath LoadPosePath(const ShutterOptions& shutter, double origin_s) {
+  std::vector<TimedPose> poses = ReadTum(shutter.trajectory);
+  for (TimedPose& pose : poses) pose.time_s -= origin_s + shutter.trajectory_offset_s.value_or(0);
+  try {
+    return PosePath(std::move(poses));
+  } catch (const Error&) {
+    throw Error(shutter.trajectory, "its times round together at this offset; check the offset");
+  }
+}
+
+IdealCamera FrameAlongPath(const Profile& profile, const FramingOptions& options,
+                           const PosePath& path) {
+  IdealCamera ideal = FrameIdealCamera(profile, options);
+  if (!options.follows_motion()) return ideal;
+  path.ForEachMotion(*profile.rolling_shutter.shutter, [&](const ReadoutMotion& motion) {
+    ideal = Reframed(profile, options, ideal, motion);
+  });
+  return ideal;
+}
+
+}  // namespace plumbline
