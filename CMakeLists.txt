@@ -24,6 +24,7 @@ add_subdirectory(datasets)
 add_subdirectory(calib)
 add_subdirectory(gpu)
 add_subdirectory(undistort)
+add_subdirectory(render)
 add_subdirectory(tools)
 
 if(PLUMBLINE_TESTS)

@@ -1,0 +1,239 @@
+#include "plumbline/render/gl/scene_pass.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "plumbline/render/deform.h"
+
+namespace plumbline {
+namespace {
+
+constexpr std::array<const char*, Material::kMapCount> kMapNames = {
+    "colour", "emission", "metalRoughness", "normal", "occlusion"};
+
+// A triangle that covers the viewport, infinitely far away.
+Part SkyPart() {
+  SceneMesh mesh{.positions = Eigen::Matrix3f{{-1, 3, -1}, {-1, -1, 3}, {1, 1, 1}},
+                 .indices = {0, 1, 2}};
+  return {.mesh = std::make_shared<SceneMesh>(std::move(mesh))};
+}
+
+// From a point on the plane z = 1 to the viewport's -1..1.
+Eigen::Affine3d ClipFromView(const PinholeView& view) {
+  const auto [fx, fy, cx, cy] = view.pinhole;
+  const auto [width, height] = view.size;
+  return Eigen::Affine3d(Eigen::Matrix3d{{2 * fx / width, 0, (2 * cx + 1) / width - 1},
+                                         {0, 2 * fy / height, (2 * cy + 1) / height - 1},
+                                         {0, 0, 1}});
+}
+
+// Constants, since a software driver runs both sides of a branch on a uniform.
+std::string FeaturesOf(const Part& part, bool is_sky) {
+  const Material& material = part.material;
+  const bool is_flat = part.mesh->normals.size() == 0;
+  const bool has_no_faces = is_flat && part.mesh->mode < SceneMesh::kTriangles;
+  std::string constants = fmt::format(
+      "const bool kIsSky = {}, kIsFlat = {}, kIsUnlit = {}, kIsChecker = {}, kIsMasked = {}, "
+      "kIsTranslucent = {};\n",
+      is_sky, is_flat, material.is_unlit || has_no_faces, material.checker_squares.has_value(),
+      material.coverage == Material::Coverage::kMask,
+      material.coverage == Material::Coverage::kBlend);
+  for (size_t map = 0; map < kMapNames.size(); ++map) {
+    const auto& used = material.maps.at(map);
+    constants +=
+        fmt::format("const int {}UvSet = {};\n", kMapNames.at(map), used ? used->uv_set : -1);
+  }
+  return constants;
+}
+
+}  // namespace
+
+ScenePass::ScenePass(GlCanvas& canvas, const Scene& scene)
+    : canvas_(canvas), gl_(canvas.gl), scene_(scene), sky_(SkyPart()), vertex_array_(gl_) {
+  for (const Part& part : scene.parts) Add(part, false);
+  Add(sky_, true);
+}
+
+template <class Values>
+void ScenePass::Fill(Buffers& buffers, Attribute attribute, const Values& values) {
+  if (values.size() == 0) return;
+  gl_.BindBuffer(GL_ARRAY_BUFFER, buffers.try_emplace(attribute, gl_).first->second.name());
+  gl_.BufferData(GL_ARRAY_BUFFER, values.size() * sizeof(*values.data()), values.data(),
+                 GL_STATIC_DRAW);
+}
+
+void ScenePass::Add(const Part& part, bool is_sky) {
+  if (const auto [buffers, is_new] = meshes_.try_emplace(part.mesh.get()); is_new) {
+    Fill(buffers->second, kPosition, part.mesh->positions);
+    Fill(buffers->second, kNormal, part.mesh->normals);
+    Fill(buffers->second, kUv, part.mesh->uvs);
+    Fill(buffers->second, kTint, part.mesh->tints);
+    Fill(buffers->second, kIndices, part.mesh->indices);
+  }
+  PlacedPart placed{&part, is_sky, FeaturesOf(part, is_sky)};
+  placed.view_from_vertices.fill(Eigen::Affine3d::Identity());
+  for (int map = 0; map < Material::kMapCount; ++map) {
+    if (const auto& used = part.material.maps.at(map)) {
+      placed.textures.at(map) = TextureOf(*used, map <= Material::kEmission);
+      placed.samplers.at(map) = SamplerOf(*used);
+    }
+  }
+  const bool blends = part.material.coverage == Material::Coverage::kBlend;
+  (blends ? translucent_ : opaque_).push_back(std::move(placed));
+}
+
+GLuint ScenePass::TextureOf(const TextureMap& map, bool is_srgb) {
+  const auto [entry, is_new] =
+      textures_.try_emplace({map.pixels.data, is_srgb}, gl_, is_srgb ? GL_SRGB8_ALPHA8 : GL_RGBA8);
+  if (is_new) {
+    entry->second.Upload(map.pixels);
+    gl_.GenerateMipmap(GL_TEXTURE_2D);
+  }
+  return entry->second.name();
+}
+
+GLuint ScenePass::SamplerOf(const TextureMap& map) {
+  const auto [wrap_u, wrap_v] = map.wrap;
+  const GLint magnifier = map.is_blocky ? GL_NEAREST : GL_LINEAR;
+  const GLuint name = samplers_.try_emplace({wrap_u, wrap_v, magnifier}, gl_).first->second.name();
+  gl_.SamplerParameteri(name, GL_TEXTURE_WRAP_S, wrap_u);
+  gl_.SamplerParameteri(name, GL_TEXTURE_WRAP_T, wrap_v);
+  gl_.SamplerParameteri(name, GL_TEXTURE_MAG_FILTER, magnifier);
+  gl_.SamplerParameteri(name, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+  return name;
+}
+
+void ScenePass::Place(const PinholeView& view, std::initializer_list<Moment> moments) {
+  view_ = view;
+  int index = 0;
+  for (const auto& [world_from_camera, time_s] : moments) {
+    const Pose from_world = (world_from_camera * Pose{view.camera_from_view}).Inverse();
+    if (index == 0) view_from_world_ = from_world;
+    const Eigen::Affine3d view_from_world =
+        Eigen::Translation3d(from_world.translation) * from_world.rotation;
+    const std::vector<Eigen::Affine3d> nodes = scene_.WorldFromNodes(time_s);
+    const auto place = [&](PlacedPart& placed) {
+      placed.view_from_vertices.at(index) =
+          placed.is_sky ? from_world.rotation * view_from_world_.rotation.conjugate() *
+                              ClipFromView(view).inverse()
+                        : view_from_world * WorldFromVertices(*placed.part, nodes);
+      if (!Deforms(*placed.part)) return;
+      const Vertices vertices = Deform(*placed.part, nodes, time_s);
+      Fill(placed.deformed, static_cast<Attribute>(kPosition + index), vertices.positions);
+      if (index == 0) Fill(placed.deformed, kNormal, vertices.normals);
+    };
+    std::ranges::for_each(opaque_, place);
+    std::ranges::for_each(translucent_, place);
+    ++index;
+  }
+}
+
+Uniforms ScenePass::Use(const PlacedPart& placed, Output output) {
+  const auto shader = std::to_array<std::string_view>({"depth.frag", "gbuffer.frag", "shade.frag"})
+                          .at(static_cast<size_t>(output));
+  Uniforms uniforms = canvas_.Use(
+      {"surface.vert"}, {"lens.glsl", "view.glsl", "surface.glsl", shader}, placed.constants);
+  const Material& material = placed.part->material;
+  const auto& [now, before, after] = placed.view_from_vertices;
+  const Eigen::Vector4d colour = material.colour.cast<double>();
+  const Eigen::Vector2f squares = material.checker_squares.value_or(Eigen::Vector2f::Zero());
+  uniforms.Mat4("viewFromVertices", now.matrix())
+      .Mat4("viewFromVerticesBefore", before.matrix())
+      .Mat4("viewFromVerticesAfter", after.matrix())
+      .Mat3("viewFromNormals", now.linear().inverse().transpose())
+      .Mat3("clipFromView", ClipFromView(view_).linear())
+      .Floats("near", {placed.is_sky ? 0 : scene_.near_m})
+      .Floats("colourFactor", {colour[0], colour[1], colour[2], colour[3]})
+      .Floats("metalRoughnessFactor", {material.metalness, material.roughness})
+      .Floats("emissionFactor", material.emission.cast<double>())
+      .Floats("normalScale", {material.normal_scale})
+      .Floats("occlusionStrength", {material.occlusion_strength})
+      .Floats("alphaCutoff", {material.alpha_cutoff})
+      .Floats("checkerSquares", {squares.x(), squares.y()});
+  for (int map = 0; map < Material::kMapCount; ++map) {
+    if (!material.maps.at(map)) continue;
+    const std::string name = kMapNames.at(map);
+    uniforms.Texture((name + "Map").c_str(), placed.textures.at(map), placed.samplers.at(map))
+        .Mat3((name + "FromUv").c_str(), material.maps.at(map)->from_uv.matrix().cast<double>());
+  }
+  return uniforms;
+}
+
+void ScenePass::Draw(const PlacedPart& placed) {
+  const SceneMesh& mesh = *placed.part->mesh;
+  const Buffers& fixed = meshes_.at(&mesh);
+  if (!fixed.contains(kIndices)) return;
+  gl_.BindVertexArray(vertex_array_.name());
+  for (const Attribute attribute :
+       {kPosition, kPositionBefore, kPositionAfter, kNormal, kUv, kTint}) {
+    const Attribute at_rest = attribute < kNormal ? kPosition : attribute;
+    if (!fixed.contains(at_rest)) {
+      gl_.DisableVertexAttribArray(attribute);
+      gl_.VertexAttrib4f(attribute, 1, 1, 1, 1);
+      continue;
+    }
+    const bool is_deformed = placed.deformed.contains(attribute);
+    gl_.BindBuffer(GL_ARRAY_BUFFER,
+                   (is_deformed ? placed.deformed.at(attribute) : fixed.at(at_rest)).name());
+    gl_.VertexAttribPointer(attribute, attribute < kUv ? 3 : 4, GL_FLOAT, GL_FALSE, 0, nullptr);
+    gl_.EnableVertexAttribArray(attribute);
+  }
+  gl_.BindBuffer(GL_ELEMENT_ARRAY_BUFFER, fixed.at(kIndices).name());
+  // With y down, OpenGL sees every face mirrored.
+  gl_.FrontFace(placed.view_from_vertices.front().linear().determinant() > 0 ? GL_CW : GL_CCW);
+  std::optional<Enabled> culling;
+  if (!placed.part->material.is_double_sided) culling.emplace(gl_, GL_CULL_FACE);
+  const Enabled depth_test(gl_, GL_DEPTH_TEST);
+  gl_.DepthFunc(GL_LEQUAL);
+  gl_.DrawElements(mesh.mode, static_cast<GLsizei>(mesh.indices.size()), GL_UNSIGNED_INT, nullptr);
+}
+
+void ScenePass::DrawDepth() {
+  gl_.ColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
+  for (const PlacedPart& placed : opaque_) {
+    if (placed.is_sky) continue;
+    Use(placed, Output::kDepth);
+    Draw(placed);
+  }
+  gl_.ColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+}
+
+void ScenePass::DrawGBuffer(const Lens& lens) {
+  gl_.DepthMask(GL_FALSE);
+  for (const PlacedPart& placed : opaque_) {
+    Use(placed, Output::kGBuffer)
+        .View(lens, view_)
+        .Mat3("worldFromView", view_from_world_.rotation.conjugate().toRotationMatrix());
+    Draw(placed);
+  }
+  gl_.DepthMask(GL_TRUE);
+}
+
+void ScenePass::DrawColour() {
+  const Lighting& light = scene_.lighting;
+  const auto shade = [&](const PlacedPart& placed) {
+    Use(placed, Output::kColour)
+        .Floats("toSun", view_from_world_.rotation * light.to_sun.normalized())
+        .Floats("up", view_from_world_.rotation * Eigen::Vector3d::UnitY())
+        .Floats("sun", light.sun.cast<double>())
+        .Floats("sky", light.sky.cast<double>())
+        .Floats("ground", light.ground.cast<double>());
+    Draw(placed);
+  };
+  gl_.DepthMask(GL_FALSE);
+  std::ranges::for_each(opaque_, shade);
+
+  std::multimap<double, const PlacedPart*, std::greater<>> farthest_first;
+  for (const PlacedPart& placed : translucent_) {
+    const Eigen::Vector3f middle = placed.part->mesh->positions.rowwise().mean();
+    farthest_first.emplace((placed.view_from_vertices.front() * middle.cast<double>()).norm(),
+                           &placed);
+  }
+  const Enabled blend(gl_, GL_BLEND);
+  gl_.BlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+  for (const auto& [distance_m, placed] : farthest_first) shade(*placed);
+  gl_.DepthMask(GL_TRUE);
+}
+
+}  // namespace plumbline

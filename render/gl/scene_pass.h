@@ -1,0 +1,71 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <vector>
+
+#include "plumbline/render/gl/canvas.h"
+#include "plumbline/render/scene.h"
+
+namespace plumbline {
+
+// The camera, and the time by which everything else is placed.
+struct Moment {
+  Pose world_from_camera;
+  double time_s = 0;
+};
+
+// Draws a scene's geometry into the canvas's target, which must have a depth buffer.
+class ScenePass {
+ public:
+  // The scene must outlive it.
+  ScenePass(GlCanvas& canvas, const Scene& scene);
+
+  // Places everything for the passes that follow. The first moment is the one that is drawn; the
+  // G-buffer needs two more, where its motion vectors lead.
+  void Place(const PinholeView& view, std::initializer_list<Moment> moments);
+
+  void DrawDepth();
+  // These two shade only what DrawDepth left in front.
+  void DrawGBuffer(const Lens& lens);
+  void DrawColour();
+
+ private:
+  // In the order of surface.vert's attributes.
+  enum Attribute { kPosition, kPositionBefore, kPositionAfter, kNormal, kUv, kTint, kIndices };
+  using Buffers = std::map<Attribute, GlBuffer>;
+  enum class Output { kDepth, kGBuffer, kColour };
+
+  struct PlacedPart {
+    const Part* part;
+    bool is_sky = false;
+    std::string constants;  // Which features its shaders need.
+    std::array<GLuint, Material::kMapCount> textures = {};
+    std::array<GLuint, Material::kMapCount> samplers = {};
+    Buffers deformed;
+    std::array<Eigen::Affine3d, 3> view_from_vertices;  // At each moment.
+  };
+
+  void Add(const Part& part, bool is_sky);
+  GLuint TextureOf(const TextureMap& map, bool is_srgb);
+  GLuint SamplerOf(const TextureMap& map);
+  template <class Values>
+  void Fill(Buffers& buffers, Attribute attribute, const Values& values);
+  Uniforms Use(const PlacedPart& placed, Output output);
+  void Draw(const PlacedPart& placed);
+
+  GlCanvas& canvas_;
+  const Gl& gl_;
+  const Scene& scene_;
+  Part sky_;
+  GlVertexArray vertex_array_;
+  std::map<const SceneMesh*, Buffers> meshes_;
+  std::map<std::pair<const std::byte*, bool>, Layer> textures_;
+  std::map<std::array<int, 3>, GlSampler> samplers_;
+  std::vector<PlacedPart> opaque_;  // The sky is last.
+  std::vector<PlacedPart> translucent_;
+  PinholeView view_;
+  Pose view_from_world_;
+};
+
+}  // namespace plumbline

@@ -1,0 +1,119 @@
+#include "plumbline/render/gl/sensor.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include <fmt/core.h>
+
+namespace plumbline {
+namespace {
+
+// The slope of the sRGB curve at middle grey, in 8-bit levels for each unit of linear light.
+constexpr double kLevelsPerLight = 304.8;
+
+ImageView PartOf(ImageView image, const ViewTile& tile) {
+  image.data = image.Row<std::byte>(tile.pixels.min().y()) +
+               std::ptrdiff_t{tile.pixels.min().x()} * image.pixel_bytes();
+  image.size = tile.size();
+  return image;
+}
+
+// What is left where the lens has no answer.
+RenderedFrame EmptyFrame(ImageSize size, const RenderOptions& options) {
+  const auto filled = [&](bool is_wanted, int channels, float value) {
+    if (!is_wanted) return Image{};
+    Image image = AllocateImage(size, channels, SampleType::kFloat);
+    std::fill_n(image.Row<float>(0), size.area() * channels, value);
+    return image;
+  };
+  const Image colour = AllocateImage(size, 3, options.type);
+  std::memset(colour.data, 0, colour.row_bytes * size.height);
+  return {colour, filled(options.depth, 1, NAN), filled(options.normals, 3, 0),
+          filled(options.motion, 4, NAN)};
+}
+
+}  // namespace
+
+void Sensor::Refit(const Optics& optics) {
+  optics_ = {};
+  tiles_.clear();
+  for (ViewTile& tile : PlanTiles(optics.lens, optics.size, optics.supersampling)) {
+    tiles_.push_back({std::move(tile), Layer(canvas_.gl, GL_RG32F)});
+    MappedTile& mapped = tiles_.back();
+    // One more each way, for the derivatives at the last pixels.
+    const auto [width, height] = mapped.tile.size();
+    const Eigen::Vector2d origin = mapped.tile.pixels.min().cast<double>();
+    canvas_.Target({width + 1, height + 1}, {&mapped.lens_map});
+    canvas_.Use({"lens.glsl", "view.glsl", "lens_map.frag"})
+        .View(optics.lens, mapped.tile.view)
+        .Floats("tileOrigin", {origin.x(), origin.y()});
+    canvas_.Draw();
+  }
+  optics_ = optics;
+}
+
+void Sensor::SetTileUniforms(Uniforms& uniforms, const MappedTile& mapped) const {
+  const Eigen::Vector2d origin = mapped.tile.pixels.min().cast<double>();
+  const Eigen::Vector2d overscan = film_.overscan().cast<double>();
+  uniforms.Texture("lensMap", mapped.lens_map.name())
+      .Floats("tileOrigin", {origin.x(), origin.y()})
+      .Floats("overscan", {overscan.x(), overscan.y()});
+}
+
+void Sensor::Develop(const Shot& shot, const MappedTile& mapped, int frame, const Image& colour) {
+  const RenderOptions& options = shot.options;
+  const Layer& light = film_.Expose(shot);
+  Layer& developed = developed_.at(static_cast<size_t>(options.type));
+  canvas_.Target(mapped.tile.size(), {&developed});
+  // Two taps at least, since a lens shrinks parts of its view.
+  Uniforms uniforms =
+      canvas_.Use({"develop.frag"},
+                  fmt::format("const int kTaps = {};\nconst bool kHasNoise = {}, kHasGamma = {};\n",
+                              std::max(options.supersampling, 2), options.noise > 0,
+                              options.type != SampleType::kFloat));
+  SetTileUniforms(uniforms, mapped);
+  uniforms.Texture("light", light.name())
+      .Floats("noise", {options.noise / kLevelsPerLight})
+      .Size("seedAndFrame", {options.seed, frame});
+  canvas_.Draw();
+  canvas_.Read(developed, PartOf(colour, mapped.tile));
+}
+
+void Sensor::Measure(const Shot& shot, const MappedTile& mapped, const RenderedFrame& frame) {
+  const RenderOptions& options = shot.options;
+  const auto measure = [&](int frames_away) {
+    Uniforms uniforms = film_.Measure(shot, frames_away / scene_.frame_rate_hz);
+    SetTileUniforms(uniforms, mapped);
+    uniforms.Int("depthIsDistance", options.depth_is_distance ? 1 : 0)
+        .Floats("infinity", {INFINITY})
+        .Floats("nan", {NAN});
+    canvas_.Target(mapped.tile.size(), {&normals_, &depth_, &motion_});
+    // The second pass keeps the first one's vectors in red and green.
+    const GLboolean is_first = frames_away < 0 ? GL_TRUE : GL_FALSE;
+    canvas_.gl.ColorMaski(2, is_first, is_first, GL_TRUE, GL_TRUE);
+    canvas_.Draw();
+    canvas_.gl.ColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+  };
+  measure(-1);
+  if (options.depth) canvas_.Read(depth_, PartOf(frame.depth, mapped.tile));
+  if (options.normals) canvas_.Read(normals_, PartOf(frame.normals, mapped.tile));
+  if (!options.motion) return;
+  measure(1);
+  canvas_.Read(motion_, PartOf(frame.motion, mapped.tile));
+}
+
+RenderedFrame Sensor::Capture(const Lens& lens, const Exposure& exposure, int frame,
+                              const RenderOptions& options) {
+  if (const Optics optics{lens, exposure.size, options.supersampling}; optics != optics_) {
+    Refit(optics);
+  }
+  RenderedFrame result = EmptyFrame(exposure.size, options);
+  for (const MappedTile& mapped : tiles_) {
+    const Shot shot{lens, mapped.tile, frame / scene_.frame_rate_hz, exposure, options};
+    Develop(shot, mapped, frame, result.colour);
+    if (options.depth || options.normals || options.motion) Measure(shot, mapped, result);
+  }
+  return result;
+}
+
+}  // namespace plumbline

@@ -1,0 +1,3 @@
+// The depth pre-pass. It follows surface.glsl.
+
+void main() { applyMask(); }
