@@ -25,11 +25,11 @@ class Clip {
   virtual double duration_s() const = 0;
   // Moves to the frame that is on show then, or else to the nearest. Quick for a short way forward.
   virtual Span Seek(double position_s) = 0;
-  // The frame that was moved to.
+  // The frame that was moved to; at first, the first. Not after a Seek that threw.
   virtual ClipFrame Read() = 0;
 };
 
-// All three throw Error for a file that is unreadable; other positions may still work.
+// This, Seek and Read throw Error for a file that is unreadable; other positions may still work.
 std::unique_ptr<Clip> OpenClip(const Reel& reel, std::optional<double> stills_fps = {});
 
 }  // namespace plumbline

@@ -6,7 +6,7 @@
 #include "plumbline/datasets/stills/windows.h"
 #include "plumbline/datasets/video/filter_frame.h"
 #include "plumbline/datasets/video/frame.h"
-#include "plumbline/datasets/video/reader.h"
+#include "plumbline/datasets/video/luma_frames.h"
 #include "plumbline/datasets/video/tags.h"
 
 namespace plumbline {
@@ -38,7 +38,12 @@ Image RgbaOf(const AVFrame& frame) {
 }  // namespace
 
 ClipFrame::ClipFrame(Still still, std::filesystem::path file, FramePlace place)
-    : still_(std::move(still)), file_(std::move(file)), place_(place) {}
+    : still_(std::move(still)), file_(std::move(file)), place_(place) {
+  still_.picture = FillingTheFrame(still_.picture);
+  TrimToFrame(still_.picture);
+  const auto read = [picture = still_.picture] { return Luma{LumaOf(picture), picture.size}; };
+  luma_ = {{place.index, 0, place.time_s, file_.string(), read}};
+}
 
 ClipFrame::ClipFrame(const VideoReader& video, std::shared_ptr<AVFrame> decoded, FramePlace place)
     : decoded_(std::move(decoded)), file_(video.file()), place_(place) {
@@ -47,6 +52,12 @@ ClipFrame::ClipFrame(const VideoReader& video, std::shared_ptr<AVFrame> decoded,
   if (decoded_->sample_aspect_ratio.num > 0) {
     still_.pixel_aspect = av_q2d(decoded_->sample_aspect_ratio);
   }
+  luma_ = LumaFrames({place.index, 0, place.time_s, file_.string()}, video, decoded_,
+                     1 / av_q2d(video.frame_rate()));
+}
+
+bool ClipFrame::has_floats() const {
+  return is_still() && still_.picture.planes.front().pixels.type == SampleType::kFloat;
 }
 
 Still ClipFrame::Filtered(const PictureFilter& filter, const std::filesystem::path& target) const {
@@ -65,9 +76,8 @@ Image ClipFrame::Preview(const PictureFilter* filter) const {
   Notes unheard;
   Picture picture = filter != nullptr
                         ? FilterStill(still_, file_, nullptr, *filter, place_, unheard).picture
-                        : FillingTheFrame(still_.picture);
-  TrimToFrame(picture);
-  if (picture.planes.front().pixels.type == SampleType::kFloat) picture = ScreenFromLinear(picture);
+                        : still_.picture;
+  if (has_floats()) picture = ScreenFromLinear(picture);
   return RgbaOf(*FrameOf({.picture = ConvertPixels(picture, SampleType::kUint8, Alpha::kNone)}));
 }
 

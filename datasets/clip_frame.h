@@ -2,7 +2,9 @@
 
 #include <filesystem>
 #include <memory>
+#include <vector>
 
+#include "plumbline/camera/frame_source.h"
 #include "plumbline/datasets/picture.h"
 #include "plumbline/datasets/stills/still.h"
 
@@ -15,6 +17,7 @@ class VideoReader;
 // A frame of a video, or a still, in colour and with pixels as stored. Copies share them.
 class ClipFrame {
  public:
+  // An EXR's overscan is dropped.
   ClipFrame(Still still, std::filesystem::path file, FramePlace place);
   ClipFrame(const VideoReader& video, std::shared_ptr<AVFrame> decoded, FramePlace place);
 
@@ -23,6 +26,10 @@ class ClipFrame {
   double pixel_aspect() const { return still_.pixel_aspect; }
   const std::filesystem::path& file() const { return file_; }
   FramePlace place() const { return place_; }
+  bool is_still() const { return decoded_ == nullptr; }
+  bool has_floats() const;
+  // As a FrameSource gives it: one frame, or two fields.
+  const std::vector<Frame>& luma() const { return luma_; }
 
   // What ConvertFootage would write to `target`, an image file.
   Still Filtered(const PictureFilter& filter, const std::filesystem::path& target) const;
@@ -35,6 +42,7 @@ class ClipFrame {
   std::shared_ptr<AVFrame> decoded_;
   std::filesystem::path file_;
   FramePlace place_;
+  std::vector<Frame> luma_;
 };
 
 }  // namespace plumbline

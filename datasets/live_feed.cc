@@ -2,13 +2,14 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <thread>
+#include <utility>
 
 #include <fmt/core.h>
 
 #include "plumbline/datasets/video/camera.h"
 #include "plumbline/datasets/video/frame.h"
-#include "plumbline/datasets/video/luma_frames.h"
 #include "plumbline/datasets/video/recorder.h"
 
 namespace plumbline {
@@ -36,25 +37,47 @@ class LiveFeed::State {
     if (!recording.empty()) recorder_.emplace(recording, reader_);
   }
 
-  std::optional<LiveFrame> Next() {
+  std::optional<ClipFrame> Next() {
+    std::optional<ClipFrame> frame = ReadAndRecord();
+    if (!is_camera_) {
+      if (frame) WaitUntilDue();
+      return frame;
+    }
+    // Frames queue in the driver. Passing over all of them at once keeps the picture live, and
+    // leaves unbroken runs, which measuring a readout needs.
+    constexpr int kLongestQueue = 64;
+    if (LagS() < 0.3) return frame;
+    for (int count = 0; count < kLongestQueue && LagS() > 0.05; ++count) frame = ReadAndRecord();
+    least_delay_s_ += LagS();  // What remains is a drift between the clocks.
+    return frame;
+  }
+
+  std::optional<std::filesystem::path> FinishRecording() {
+    return recorder_ && recorder_->Finish() ? std::optional(recorder_->file()) : std::nullopt;
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  std::optional<ClipFrame> ReadAndRecord() {
     const std::shared_ptr<AVFrame> decoded = is_camera_ ? NextOfCamera() : reader_.Next();
     if (!decoded) return std::nullopt;
     if (count_ == 0) origin_pts_ = decoded->pts;
     decoded->pts -= origin_pts_;
     const double time_s = decoded->pts * av_q2d(reader_.stream().time_base);
-    if (!is_camera_) WaitUntilDue(time_s);
+    step_s_ = time_s - std::exchange(time_s_, time_s);
     if (recorder_) recorder_->Write(*decoded);
-
-    Frame frame{.index = count_++, .clip = 0, .source = reader_.file().string()};
-    if (reader_.has_timing()) frame.time_s = time_s;
-    return LiveFrame{{reader_, decoded, {frame.index, frame.time_s}},
-                     LumaFrames(frame, reader_, decoded, 1 / av_q2d(reader_.frame_rate()))};
+    FramePlace place{count_++};
+    if (reader_.has_timing()) place.time_s = time_s;
+    return ClipFrame(reader_, decoded, place);
   }
 
-  bool FinishRecording() { return recorder_ && recorder_->Finish(); }
-
- private:
-  using Clock = std::chrono::steady_clock;
+  // How much later the latest frame has been read than the promptest was.
+  double LagS() {
+    const double delay_s = std::chrono::duration<double>(Clock::now().time_since_epoch()).count() - time_s_;
+    least_delay_s_ = std::min(least_delay_s_, delay_s);
+    return delay_s - least_delay_s_;
+  }
 
   // A frame that was damaged on the cable is passed over.
   AvFrame NextOfCamera() {
@@ -85,11 +108,10 @@ class LiveFeed::State {
   }
 
   // A slow reader is not made to catch up, and a gap in the file is not sat out.
-  void WaitUntilDue(double time_s) {
-    const std::chrono::duration<double> step(std::min(time_s - last_time_s_, 1.0));
+  void WaitUntilDue() {
+    const std::chrono::duration<double> step(std::min(step_s_, 1.0));
     due_ = std::max(due_ + std::chrono::duration_cast<Clock::duration>(step),
                     Clock::now() - std::chrono::milliseconds(100));
-    last_time_s_ = time_s;
     std::this_thread::sleep_until(due_);
   }
 
@@ -99,7 +121,9 @@ class LiveFeed::State {
   std::optional<Recorder> recorder_;
   int count_ = 0;
   int64_t origin_pts_ = 0;
-  double last_time_s_ = 0;
+  double time_s_ = 0;  // Of the latest frame.
+  double step_s_ = 0;  // From the one before.
+  double least_delay_s_ = HUGE_VAL;
   Clock::time_point due_ = Clock::now();
 };
 
@@ -108,7 +132,7 @@ LiveFeed::LiveFeed(const std::filesystem::path& input, const CameraMode& mode,
     : state_(std::make_unique<State>(input, mode, recording)) {}
 LiveFeed::~LiveFeed() = default;
 
-std::optional<LiveFrame> LiveFeed::Next() { return state_->Next(); }
-bool LiveFeed::FinishRecording() { return state_->FinishRecording(); }
+std::optional<ClipFrame> LiveFeed::Next() { return state_->Next(); }
+std::optional<std::filesystem::path> LiveFeed::FinishRecording() { return state_->FinishRecording(); }
 
 }  // namespace plumbline

@@ -4,9 +4,7 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <vector>
 
-#include "plumbline/camera/frame_source.h"
 #include "plumbline/datasets/clip_frame.h"
 
 namespace plumbline {
@@ -21,11 +19,6 @@ struct CameraMode {
   std::string format;  // FFmpeg's name, such as "mjpeg" or "yuyv422".
 };
 
-struct LiveFrame {
-  ClipFrame picture;
-  std::vector<Frame> luma;  // One, or two fields. Times are the camera's own, from its first frame.
-};
-
 // A camera, or a video file that is played in real time as if it were one. Every member throws
 // Error. Call from one thread at a time.
 class LiveFeed {
@@ -35,11 +28,12 @@ class LiveFeed {
                     const std::filesystem::path& recording = {});
   ~LiveFeed();
 
-  // Waits for a frame; nothing after a file's last. Throws if a camera is unplugged.
-  std::optional<LiveFrame> Next();
-  // Completes the recording, which appears only now; false if there is none. Throws if it could not
-  // be written, which never interrupts the feed.
-  bool FinishRecording();
+  // Waits for a frame, whose time is the camera's own, from its first. Nothing after a file's last.
+  // A caller that is too slow for a camera misses runs of frames. Throws if it is unplugged.
+  std::optional<ClipFrame> Next();
+  // Completes the recording, which appears only now, and returns its name if there was one to
+  // complete. Throws if it could not be written, which never interrupts the feed.
+  std::optional<std::filesystem::path> FinishRecording();
 
  private:
   class State;

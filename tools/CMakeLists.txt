@@ -43,8 +43,10 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS report/style.css)
 configure_file(report/style.h.in generated/report_style.h @ONLY)
 target_include_directories(plumbline_tools PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
+add_subdirectory(view)
+
 add_executable(plumbline main.cc)
-target_link_libraries(plumbline PRIVATE plumbline::tools)
+target_link_libraries(plumbline PRIVATE plumbline::tools plumbline_view)
 set_target_properties(plumbline PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 plumbline_warnings(plumbline)
 

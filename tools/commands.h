@@ -10,6 +10,7 @@ void AddCalibrateCommand(const Command& program);
 void AddDetectCommand(const Command& program);
 void AddPointsCommand(const Command& program);
 void AddProfileCommand(const Command& program);
+void AddViewCommand(const Command& program);
 void AddWarpCommands(const Command& program);  // undistort and distort.
 
 }  // namespace plumbline

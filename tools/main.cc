@@ -10,5 +10,6 @@ int main(int argc, char** argv) {
     AddWarpCommands(program);
     AddPointsCommand(program);
     AddProfileCommand(program);
+    AddViewCommand(program);
   });
 }

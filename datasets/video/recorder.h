@@ -20,6 +20,8 @@ class Recorder {
   // False if there was nothing to keep. Throws what went wrong in Write().
   bool Finish();
 
+  const std::filesystem::path& file() const { return file_; }
+
  private:
   std::filesystem::path file_;
   VideoHeritage heritage_;

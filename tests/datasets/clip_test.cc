@@ -78,7 +78,7 @@ TEST(LiveFeed, PlaysAFileNoFasterThanLifeAndRecordsItsUnevenTimes) {
   const auto start = std::chrono::steady_clock::now();
   LiveFeed feed(file, {}, folder / "kept.mp4");
   std::vector<double> times_s, kept_times_s;
-  while (const auto frame = feed.Next()) times_s.push_back(*frame->luma.at(0).time_s);
+  while (const auto frame = feed.Next()) times_s.push_back(*frame->luma().at(0).time_s);
   EXPECT_GE(std::chrono::steady_clock::now() - start, std::chrono::milliseconds(269));
   EXPECT_FALSE(exists(folder / "kept.mp4"));
   EXPECT_TRUE(feed.FinishRecording());

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <condition_variable>
+#include <functional>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <thread>
+
+#include "plumbline/calib/detect.h"
+#include "plumbline/camera/profile.h"
+#include "plumbline/tools/view/coverage.h"
+
+namespace plumbline::view {
+
+// How a guided capture stands.
+struct CaptureStatus {
+  Coverage coverage;
+  int frames = 0;
+  int frames_with_board = 0;
+  int frames_since_board = 0;
+
+  int rounds = 0;  // Of calibration, finished.
+  int frames_used = 0;  // By the latest.
+  double round_s = 0;
+  std::optional<Board> board;
+  std::optional<Profile> latest;  // Absent while nothing can be fitted.
+  std::string failure;            // Why not.
+  // The latest with the best verdict so far, unless that is "unusable".
+  std::optional<Profile> best;
+
+  bool is_filming = true;
+  bool is_finished = false;  // Filming has stopped, and every frame has been used.
+};
+
+// Finds the board in frames as they come, and calibrates from all of them again and again on a
+// thread of its own. Call from any thread; only the destructor ever waits for the solver.
+class Capture {
+ public:
+  using Solver = std::function<Profile(const Observations&)>;
+
+  // Filming stops by itself after this many frames with a board: ten minutes at 30 a second.
+  static constexpr int kMostFrames = 18'000;
+
+  // `on_round` is called on the solver's thread.
+  Capture(ImageSize size, std::optional<BoardSize> board, Solver solver,
+          std::function<void()> on_round);
+  ~Capture();
+
+  // Returns the corners found, or none once filming has stopped.
+  std::vector<Corner> Add(const Frame& frame);
+  void StopFilming();
+  CaptureStatus status() const;
+
+ private:
+  void SolveUntilFinished();
+  void SolveOnce();
+
+  BoardSearch search_;
+  Solver solver_;
+  std::function<void()> on_round_;
+  mutable std::mutex mutex_;
+  std::condition_variable changed_;
+  CaptureStatus status_;
+  int fresh_frames_ = 0;  // With a board, and not yet given to the solver.
+  std::thread thread_;
+};
+
+}  // namespace plumbline::view

@@ -1,0 +1,124 @@
+#include "plumbline/tools/view/compare_screen.h"
+
+#include <fmt/core.h>
+#include <imgui_stdlib.h>
+
+#include "plumbline/tools/view/guide.h"
+#include "plumbline/tools/view/theme.h"
+#include "plumbline/tools/view/transport.h"
+
+namespace plumbline::view {
+namespace {
+
+LensOptions LensOptionsOf(const ViewOptions& options) {
+  LensOptions lens = options.lens;
+  if (lens.profile.file.empty()) {
+    lens.profile.file = "the lens";  // As errors name it.
+    lens.rescale = !options.calibrates;
+  }
+  return lens;
+}
+
+std::filesystem::path FrameFileName(const Showing& showing) {
+  const ClipFrame& frame = *showing.frame;
+  return fmt::format("{}{}-{}ed{}", frame.file().stem().string(),
+                     frame.is_still() ? "" : fmt::format("-{}", frame.place().index),
+                     NameOf(showing.plan->options.warp.direction),
+                     frame.has_floats() ? ".exr" : ".png");
+}
+
+}  // namespace
+
+CompareScreen::CompareScreen(Desk& desk, LensEdit edit)
+    : desk_(desk), controls_(std::move(edit), LensOptionsOf(desk.options)) {
+  desk_.player.SetLook(controls_.look());
+  if (!desk_.subject.reels.empty()) {
+    desk_.live.reset();
+    OpenReel(0);
+  } else if (!desk_.live) {
+    desk_.StartLive(nullptr);
+  }
+}
+
+std::string CompareScreen::Draw(Layout layout, Keys& keys) {
+  const std::shared_ptr<const Showing> showing = desk_.player.showing();
+  std::string title = showing->frame ? showing->frame->file().filename().string() : "";
+  title += DrawTimeline(layout, *showing, keys);
+  desk_.stage.HandleCompareKeys(keys);
+  desk_.stage.HandleZoomKeys(keys);
+  {
+    const Pane pane("controls", layout.panel, Pane::Kind::kPanel);
+    if (controls_.Draw(desk_.stage, keys)) desk_.player.SetLook(controls_.look());
+    DrawSaving(keys);
+    const Profile& profile = edit().profile();
+    if (profile.quality && profile.quality->verdict) {
+      Heading("As calibrated");
+      DrawMeasurements(profile);
+    }
+  }
+  const Pane pane("stage", layout.picture, Pane::Kind::kBare);
+  desk_.stage.Draw(*showing, layout.picture);
+  desk_.DrawNotices(layout.picture);
+  return title + (edit().is_unsaved() ? " (unsaved)" : "");
+}
+
+void CompareScreen::OpenReel(int index) {
+  reel_ = index;
+  const Reel& reel = desk_.subject.reels.at(index);
+  const std::optional<double> fps = desk_.options.mode.fps;
+  desk_.player.Open(
+      [opened = std::move(desk_.subject.clip), reel, fps]() -> std::shared_ptr<Clip> {
+        return opened ? opened : OpenClip(reel, fps);
+      },
+      reel.is_video() || fps);
+}
+
+std::string CompareScreen::DrawTimeline(Layout& layout, const Showing& showing, Keys& keys) {
+  const std::vector<Reel>& reels = desk_.subject.reels;
+  const int reel_count = static_cast<int>(reels.size());
+  if (reel_count == 0) return "";
+  const int still_count = static_cast<int>(reels[reel_].stills.size());
+  if (const int step = reel_count > 1 ? keys.Either("PgUp", "PgDn", "other clips") : 0) {
+    OpenReel((reel_ + step + reel_count) % reel_count);
+  }
+  if (still_count == 1) return "";
+  const float height = ImGui::GetFrameHeight() + 2 * ImGui::GetStyle().WindowPadding.y;
+  const Pane pane("timeline", layout.TakeBottom(height), Pane::Kind::kBar);
+  const std::string position = DescribePosition(showing, still_count);
+  DrawTransport(desk_.player, showing, position, keys);
+  return showing.is_playing ? "" : "  " + position;
+}
+
+void CompareScreen::DrawSaving(Keys& keys) {
+  Heading("Save");
+  RowLabel("Profile");
+  bool saves = ImGui::InputText("##file", &desk_.file.name, ImGuiInputTextFlags_EnterReturnsTrue);
+  const float width = (ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2;
+  saves |= edit().is_unsaved() ? AccentButton("Save profile", width)
+                               : ImGui::Button("Save profile", {width, 0});
+  if (keys.Pressed("S", "save profile") || saves) SaveProfile();
+  ImGui::SameLine();
+  const bool saves_frame = ImGui::Button("Save picture", {width, 0});
+  if (keys.Pressed("P", "save picture") || saves_frame) SaveFrame();
+}
+
+bool CompareScreen::SaveProfile() {
+  if (!desk_.Save(edit().profile())) return false;
+  edit().MarkSaved();
+  return true;
+}
+
+void CompareScreen::SaveFrame() {
+  desk_.player.Then([&notices = desk_.notices](const Showing& showing) {
+    try {
+      if (showing.corrected.data == nullptr) throw Error("there is no corrected picture to save");
+      const std::filesystem::path file = FreshName(FrameFileName(showing));
+      showing.SaveCorrected(file);
+      notices.Tell("Saved " + file.string());
+    } catch (const Error& error) {
+      notices.Warn(error.what());
+    }
+  });
+}
+
+}  // namespace plumbline::view

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+
+#include "plumbline/tools/view/controls.h"
+#include "plumbline/tools/view/desk.h"
+
+namespace plumbline::view {
+
+// Footage before and after the lens, with the controls.
+class CompareScreen {
+ public:
+  CompareScreen(Desk& desk, LensEdit edit);
+
+  // Returns the window's title.
+  std::string Draw(Layout layout, Keys& keys);
+
+  LensEdit& edit() { return controls_.edit(); }
+  bool SaveProfile();
+
+ private:
+  void OpenReel(int index);
+  std::string DrawTimeline(Layout& layout, const Showing& showing, Keys& keys);
+  void DrawSaving(Keys& keys);
+  void SaveFrame();
+
+  Desk& desk_;
+  Controls controls_;
+  int reel_ = 0;
+};
+
+}  // namespace plumbline::view

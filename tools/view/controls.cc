@@ -1,0 +1,97 @@
+#include "plumbline/tools/view/controls.h"
+
+#include <array>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "plumbline/tools/view/theme.h"
+
+namespace plumbline::view {
+
+bool Controls::Draw(Stage& stage, Keys& keys) {
+  WarpOptions& warp = options_.warp;
+  const auto settings = [&] {
+    return std::tuple(edit_.profile(), warp.direction, warp.ideal.framing);
+  };
+  const auto before = settings();
+  HandleKeys(keys);
+
+  Heading("Picture");
+  Segments("direction", {"Undistort", "Distort"}, warp.direction);
+  RowLabel("Framing");
+  Segments("framing", {"Crop", "All", "Same"}, warp.ideal.framing);
+  RowLabel("Show");
+  Segments("sides", {"Split", "After", "Before"}, stage.sides);
+  RowLabel("Grid");
+  Segments("grid", {"None", "Straight", "Lens"}, stage.grid);
+  DrawLens();
+  DrawShutter();
+  return settings() != before;
+}
+
+void Controls::HandleKeys(Keys& keys) {
+  WarpOptions& warp = options_.warp;
+  if (keys.Pressed("D", "undistort or distort")) warp.direction = Opposite(warp.direction);
+  if (keys.Pressed("F", "framing")) warp.ideal.framing = Following(warp.ideal.framing, 3);
+  if (const int digit = keys.Digit(5, "pick a slider"); digit >= 0) {
+    selected_ = static_cast<Dial>(digit);
+  }
+  if (const int way = keys.Either("Down", "Up", "nudge it (Shift: finely)")) {
+    const double step = edit_.RangeOf(selected_).step * (keys.shift() ? 0.1 : 1);
+    edit_.Checkpoint();
+    // Rounded, so that steps up and down cancel.
+    edit_.Set(selected_, std::round((edit_.Get(selected_) + way * step) * 1e12) / 1e12);
+  }
+  if (keys.Pressed("Z", "undo")) edit_.Undo();
+  if (keys.Pressed("R", "reset")) edit_.Reset();
+}
+
+void Controls::DrawLens() {
+  const Profile& profile = edit_.profile();
+  const bool is_fisheye = std::holds_alternative<Fisheye>(profile.lens.distortion());
+  Heading(is_fisheye ? "Fisheye lens" : "Lens");
+  DrawDial("k1", Dial::kK1, "%+.4f");
+  DrawDial("k2", Dial::kK2, "%+.4f");
+  DrawDial("k3", Dial::kK3, "%+.4f");
+  DrawDial("Focal", Dial::kFocal, "%.1f px");
+}
+
+void Controls::DrawShutter() {
+  const std::optional<Shutter> shutter = edit_.profile().rolling_shutter.shutter;
+  Heading("Rolling shutter");
+  DrawDial("Readout", Dial::kReadout, shutter ? "%.2f ms" : "unknown (%.2f)");
+  constexpr std::array kDirections = {"top to bottom", "bottom to top", "left to right",
+                                      "right to left"};
+  int direction = static_cast<int>(shutter.value_or(Shutter{}).direction);
+  RowLabel("Reads");
+  ImGui::BeginDisabled(!shutter);
+  if (ImGui::Combo("##direction", &direction, kDirections.data(), kDirections.size())) {
+    edit_.Checkpoint();
+    edit_.SetDirection(static_cast<ReadoutDirection>(direction));
+  }
+  ImGui::EndDisabled();
+}
+
+void Controls::DrawDial(const char* label, Dial dial, const char* format) {
+  const LensEdit::Range range = edit_.RangeOf(dial);
+  double value = edit_.Get(dial);
+  RowLabel(label, dial == selected_ ? kAccentColour : kDimColour);
+  ImGui::PushID(label);
+  const bool has_moved =
+      ImGui::SliderScalar("", ImGuiDataType_Double, &value, &range.lowest, &range.highest, format,
+                          dial == Dial::kFocal ? ImGuiSliderFlags_Logarithmic : 0);
+  ImGui::PopID();
+  if (ImGui::IsItemActivated()) {
+    selected_ = dial;
+    edit_.Checkpoint();
+  }
+  if (has_moved) edit_.Set(dial, value);
+  value = edit_.Get(dial);
+  const double share = dial == Dial::kFocal
+                           ? std::log(value / range.lowest) / std::log(range.highest / range.lowest)
+                           : (value - range.lowest) / (range.highest - range.lowest);
+  UnderlineSlider(dial == Dial::kReadout ? 0 : 0.5, share);
+}
+
+}  // namespace plumbline::view

@@ -1,0 +1,27 @@
+#include "plumbline/tools/view/notices.h"
+
+#include <fmt/core.h>
+
+#include "plumbline/camera/error.h"
+#include "plumbline/tools/view/theme.h"
+#include "plumbline/tools/view/window.h"
+
+namespace plumbline::view {
+
+void Notices::Post(const std::string& text, bool is_warning) {
+  fmt::print(stderr, "{}\n", Printable(text));
+  const std::scoped_lock lock(mutex_);
+  text_ = text;
+  is_warning_ = is_warning;
+  until_ = std::chrono::steady_clock::now() + std::chrono::seconds(is_warning ? 10 : 4);
+  Window::Wake();
+}
+
+void Notices::Draw(const ScreenBox& stage) const {
+  const std::scoped_lock lock(mutex_);
+  if (std::chrono::steady_clock::now() > until_) return;
+  Badge(text_, {stage.center().x(), stage.max().y() - Em()}, {0.5, 1},
+        is_warning_ ? kBadColour : kGoodColour, static_cast<float>(0.8 * stage.sizes().x()));
+}
+
+}  // namespace plumbline::view

@@ -1,0 +1,203 @@
+#include "plumbline/tools/view/player.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace plumbline::view {
+namespace {
+
+using Seconds = std::chrono::duration<double>;
+
+std::chrono::steady_clock::duration TicksOf(double seconds) {
+  return std::chrono::duration_cast<std::chrono::steady_clock::duration>(Seconds(seconds));
+}
+
+class Correction : public PictureFilter {
+ public:
+  explicit Correction(const Showing& showing) : showing_(showing) {}
+
+  ImageSize OutputSize(ImageSize /*input*/, const std::filesystem::path& /*file*/) const override {
+    return showing_.plan->warp.output_size();
+  }
+  void Apply(const Picture& input, const Picture& output, FramePlace /*place*/) const override {
+    for (size_t index = 0; index < input.planes.size(); ++index) {
+      const Plane& plane = input.planes[index];
+      showing_.plan->warp.Apply(plane.pixels, output.planes[index].pixels, plane.format);
+    }
+  }
+
+ private:
+  const Showing& showing_;
+};
+
+}  // namespace
+
+void Showing::SaveCorrected(const std::filesystem::path& file) const {
+  Notes unheard;
+  WriteStill(file, frame->Filtered(Correction(*this), file), kDefaultJpegQuality, unheard);
+}
+
+Player::Player(std::function<void()> on_change)
+    : on_change_(std::move(on_change)), thread_(&Player::Serve, this) {}
+
+Player::~Player() {
+  Post([this] { is_stopping_ = true; });
+  thread_.join();
+}
+
+void Player::Open(std::function<std::shared_ptr<Clip>()> open, bool moves) {
+  Post([this, open = std::move(open), moves] {
+    clip_ = nullptr;
+    sought_s_.reset();
+    has_moved_ = false;
+    next_ = {.plan = next_.plan};
+    clip_ = open();
+    sought_s_ = 0;
+    FinishSeeking();
+    next_.is_playing = moves && !next_.span.is_last;
+    frame_due_ = Clock::now();
+  });
+}
+
+void Player::ShowLive(ClipFrame frame, std::vector<Corner> corners) {
+  Post([this, frame = std::move(frame), corners = std::move(corners)] {
+    clip_ = nullptr;
+    sought_s_.reset();
+    has_moved_ = false;
+    next_ = {.frame = frame, .corners = corners, .plan = next_.plan};
+  });
+}
+
+void Player::SetLook(std::optional<Look> look) {
+  Post([this, look = std::move(look)] {
+    look_ = look;
+    next_.plan.reset();
+    next_.corrected = {};
+    if (next_.frame) next_.problem.clear();
+  });
+}
+
+void Player::TogglePlaying() {
+  Post([this] {
+    next_.is_playing = clip_ && !next_.is_playing;
+    frame_due_ = Clock::now();
+  });
+}
+
+void Player::Seek(double position_s) {
+  Post([this, position_s] {
+    next_.is_playing = false;
+    if (clip_) sought_s_ = position_s;
+  });
+}
+
+void Player::Step(int frames) {
+  Post([this, frames] {
+    next_.is_playing = false;
+    for (int step = 0; clip_ && step < std::abs(frames); ++step) {
+      FinishSeeking();
+      sought_s_ = frames > 0 ? next_.span.end_s : next_.span.start_s - 1e-6;
+    }
+  });
+}
+
+void Player::Then(std::function<void(const Showing&)> use) {
+  Post([this, use = std::move(use)] {
+    Attempt([this] { Refresh(); });
+    use(next_);
+  });
+}
+
+std::shared_ptr<const Showing> Player::showing() const {
+  const std::scoped_lock lock(mutex_);
+  return showing_;
+}
+
+void Player::Post(std::function<void()> request) {
+  const std::scoped_lock lock(mutex_);
+  requests_.push_back(std::move(request));
+  changed_.notify_one();
+}
+
+void Player::Serve() {
+  for (;;) {
+    std::unique_lock lock(mutex_);
+    const auto has_requests = [&] { return !requests_.empty(); };
+    if (next_.is_playing) {
+      changed_.wait_until(lock, frame_due_ + TicksOf(next_.span.end_s - next_.span.start_s),
+                          has_requests);
+    } else {
+      changed_.wait(lock, has_requests);
+    }
+    const auto requests = std::exchange(requests_, {});
+    lock.unlock();
+
+    for (const auto& request : requests) Attempt(request);
+    if (is_stopping_) return;
+    Attempt([this] {
+      if (next_.is_playing) CatchUpWithClock();
+      Refresh();
+    });
+    auto showing = std::make_shared<const Showing>(next_);
+    lock.lock();
+    showing_ = std::move(showing);
+    lock.unlock();
+    on_change_();
+  }
+}
+
+void Player::Attempt(const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const std::exception& error) {
+    next_.problem = error.what();
+    next_.corrected = {};
+    // A lens that gives no picture can be mended while the clip plays on.
+    if (!next_.frame) next_.is_playing = false;
+  }
+}
+
+// Frames that come too late are passed over; a decoder that cannot keep up slows the clock.
+void Player::CatchUpWithClock() {
+  constexpr double kLongestSkipS = 0.2;
+  FinishSeeking();
+  const Clip::Span span = next_.span;
+  const Clock::time_point now = Clock::now();
+  const double position_s = span.start_s + Seconds(now - frame_due_).count();
+  if (position_s < span.end_s) return;
+  const double reached_s = span.is_last ? 0 : std::min(position_s, span.end_s + kLongestSkipS);
+  sought_s_ = reached_s;
+  FinishSeeking();
+  frame_due_ = now - TicksOf(reached_s - next_.span.start_s);
+}
+
+void Player::FinishSeeking() {
+  if (!sought_s_) return;
+  const double position_s = *std::exchange(sought_s_, std::nullopt);
+  // This stands if the seek fails.
+  next_ = {.plan = next_.plan,
+           .span = {position_s, position_s},
+           .duration_s = clip_->duration_s(),
+           .is_playing = next_.is_playing};
+  has_moved_ = false;
+  next_.span = clip_->Seek(position_s);
+  next_.duration_s = clip_->duration_s();
+  has_moved_ = true;
+}
+
+void Player::Refresh() {
+  FinishSeeking();
+  if (std::exchange(has_moved_, false)) next_.frame = clip_->Read();
+  if (!next_.frame) return;
+  if (next_.original.data == nullptr) next_.original = next_.frame->Preview();
+  if (!look_ || next_.corrected.data != nullptr) return;
+  const ClipFrame& frame = *next_.frame;
+  if (!next_.plan || next_.plan->warp.source_size() != frame.size()) {
+    next_.plan.reset();
+    next_.plan = PlanWarp(look_->options, look_->profile, frame.size(), frame.file());
+  }
+  const Correction correction(next_);
+  next_.corrected = frame.Preview(&correction);
+}
+
+}  // namespace plumbline::view

@@ -1,0 +1,96 @@
+#include "plumbline/tools/view/viewer.h"
+
+#include "plumbline/tools/view/capture_screen.h"
+#include "plumbline/tools/view/close_dialog.h"
+#include "plumbline/tools/view/compare_screen.h"
+#include "plumbline/tools/view/theme.h"
+
+namespace plumbline::view {
+namespace {
+
+// A guided capture, if one is asked for, gives way to comparing once it has a calibration.
+class Viewer {
+ public:
+  explicit Viewer(const ViewOptions& options) : desk_(options) {
+    if (options.calibrates) {
+      capture_.emplace(desk_);
+    } else {
+      compare_.emplace(desk_, LensEdit(desk_.subject.profile, true));
+    }
+  }
+
+  std::optional<Profile> Run() {
+    while (!is_closed_) {
+      desk_.window.BeginFrame();
+      DrawScreen();
+      if (!compare_ && capture_->status().is_finished && capture_->status().best) ShowCalibration();
+      if (is_closing_) Close(desk_.window.key());
+      desk_.window.EndFrame();
+    }
+    desk_.window.Hide();
+    if (capture_ && !desk_.saved) {
+      throw Error(desk_.options.inputs.front(),
+                  compare_ ? "the calibration was discarded, so no profile was written"
+                           : "unusable, so no profile was written. " + capture_->Shortcoming());
+    }
+    if (!capture_ && desk_.live && desk_.live->has_ended()) throw Error(desk_.live->failure());
+    return desk_.saved;
+  }
+
+ private:
+  void DrawScreen() {
+    Keys keys(is_closing_ ? KeyPress{} : desk_.window.key());
+    const ScreenPoint size = FromImGui(ImGui::GetIO().DisplaySize);
+    const ScreenPoint joint = size - ScreenPoint(Em(21), keys_height_);
+    const Layout layout{{ScreenPoint(0, 0), joint},
+                        {ScreenPoint(joint.x(), 0), ScreenPoint(size.x(), joint.y())}};
+    const std::string title = compare_ ? compare_->Draw(layout, keys) : capture_->Draw(layout, keys);
+    desk_.window.SetTitle(title + (is_asking_ ? " - Save?" : "") + " - Plumbline");
+    if (keys.Pressed("Q", "quit") || desk_.window.is_asked_to_close()) is_closing_ = true;
+
+    const Pane pane("keys", {ScreenPoint(0, joint.y()), size}, Pane::Kind::kBar);
+    const float height = keys.Draw();
+    if (std::exchange(keys_height_, height) != height) Window::Wake();
+  }
+
+  void ShowCalibration() {
+    const Profile& profile = *capture_->status().best;
+    const bool is_stored = desk_.saved == profile;
+    // Neither an edit nor a lesser calibration may replace a good one unasked.
+    if (desk_.saved) desk_.file.MoveOnFrom(desk_.file.name);
+    compare_.emplace(desk_, LensEdit(profile, is_stored));
+  }
+
+  // On each frame from the request until it is settled.
+  void Close(const KeyPress& key) {
+    if (!compare_) {
+      capture_->Finish();
+      is_closed_ = capture_->status().is_finished;
+      return;
+    }
+    const LensEdit& edit = compare_->edit();
+    is_closed_ = !edit.is_unsaved();
+    if (is_closed_) return;
+    const CloseAnswer answer = AskBeforeClosing(
+        edit.is_changed() ? "Save your changes to the lens?" : "Save the calibration?",
+        desk_.file.name, desk_.save_failure, is_asking_ ? key : KeyPress{});
+    is_closed_ =
+        answer == CloseAnswer::kDiscard || (answer == CloseAnswer::kSave && compare_->SaveProfile());
+    is_closing_ = answer != CloseAnswer::kCancel;
+    if (std::exchange(is_asking_, is_closing_) != is_closing_) Window::Wake();
+  }
+
+  Desk desk_;
+  std::optional<CaptureScreen> capture_;
+  std::optional<CompareScreen> compare_;
+  float keys_height_ = 0;
+  bool is_closing_ = false;
+  bool is_asking_ = false;
+  bool is_closed_ = false;
+};
+
+}  // namespace
+
+std::optional<Profile> RunViewer(const ViewOptions& options) { return Viewer(options).Run(); }
+
+}  // namespace plumbline::view

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <optional>
+
+#include "plumbline/tools/view/options.h"
+
+namespace plumbline::view {
+
+// Shows the window until it is closed, and returns the profile that it last saved. Throws Error if
+// it cannot be opened, or if a guided capture ends with no profile.
+std::optional<Profile> RunViewer(const ViewOptions& options);
+
+}  // namespace plumbline::view
