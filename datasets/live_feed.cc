@@ -74,7 +74,8 @@ class LiveFeed::State {
 
   // How much later the latest frame has been read than the promptest was.
   double LagS() {
-    const double delay_s = std::chrono::duration<double>(Clock::now().time_since_epoch()).count() - time_s_;
+    const double delay_s =
+        std::chrono::duration<double>(Clock::now().time_since_epoch()).count() - time_s_;
     least_delay_s_ = std::min(least_delay_s_, delay_s);
     return delay_s - least_delay_s_;
   }
@@ -133,6 +134,8 @@ LiveFeed::LiveFeed(const std::filesystem::path& input, const CameraMode& mode,
 LiveFeed::~LiveFeed() = default;
 
 std::optional<ClipFrame> LiveFeed::Next() { return state_->Next(); }
-std::optional<std::filesystem::path> LiveFeed::FinishRecording() { return state_->FinishRecording(); }
+std::optional<std::filesystem::path> LiveFeed::FinishRecording() {
+  return state_->FinishRecording();
+}
 
 }  // namespace plumbline

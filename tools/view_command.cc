@@ -38,8 +38,8 @@ void AddViewCommand(const Command& program) {
   LensOptions& lens = options.lens;
   command.Paths("input", options.inputs, "Videos, images or folders; or a camera").Required();
   const auto profile = AddProfileOption(command, lens.profile, "Default: an ideal lens");
-  const auto output =
-      command.Path("-o,--output", options.output, "Where to save the profile (default: a new file)");
+  const auto output = command.Path("-o,--output", options.output,
+                                   "Where to save the profile (default: a new file)");
   command.Flag("--distort", self->distorts, "Start by distorting, not undistorting");
   command.Choice("--framing", lens.warp.ideal.framing, "The framing to start with (default: crop)");
   command.Choice("--interpolation", lens.warp.interpolation, "The filter (default: cubic)");

@@ -31,7 +31,9 @@ struct Camera {
   int64_t count = 0;
 } camera;
 
-const char* Setting(const char* name) { return std::getenv(name); }  // NOLINT(concurrency-mt-unsafe)
+const char* Setting(const char* name) {
+  return std::getenv(name);
+}  // NOLINT(concurrency-mt-unsafe)
 
 int64_t NowUs() {
   timespec now{};

@@ -6,7 +6,7 @@ import subprocess
 import numpy as np
 import pytest
 
-from view_tools import display_fixture, view_fixture  # noqa: F401
+from view_tools import display_fixture, shows_a_problem, view_fixture  # noqa: F401
 
 AMBER = (255, 184, 56)
 STAGE = np.s_[90:720, :1045]
@@ -110,7 +110,7 @@ def test_a_camera_can_be_watched_without_calibrating(view, plumbline, camera):
     seen = set()
     viewer.until_pixels(lambda screen: seen.add(screen[300, 600:1000].tobytes()) or len(seen) > 4)
     (plumbline.folder / "unplugged").touch()
-    viewer.until_pixels(lambda screen: (screen[250:450, :1045] == (255, 118, 108)).all(2).any())
+    viewer.until_pixels(shows_a_problem)
     viewer.keys("q")
     viewer.ends(status=1)
 

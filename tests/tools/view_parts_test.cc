@@ -156,7 +156,8 @@ TEST(Capture, GoesOnWhileTheSolverIsStuckAndKeepsItsBestResult) {
   };
   Capture capture(kSize, {}, solver, [&] { rounds.release(); });
   const auto film = [&](int frames) {
-    for (int frame = 0; frame < frames; ++frame) EXPECT_FALSE(capture.Add(*footage->Next()).empty());
+    for (int frame = 0; frame < frames; ++frame)
+      EXPECT_FALSE(capture.Add(*footage->Next()).empty());
   };
   film(30);
   solving.get_future().wait();

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 import pytest
 
-from view_tools import Display, display_fixture, view_fixture  # noqa: F401
+from view_tools import Display, display_fixture, shows_a_problem, view_fixture  # noqa: F401
 
 SIZE = (640, 400)
 FOCAL, K1 = 480.0, -0.25
@@ -51,7 +51,7 @@ def undistorted(k1=K1):
 @pytest.fixture
 def folder(plumbline):
     cv2.imwrite(str(plumbline.folder / "ramps.png"), ramps()[..., ::-1])
-    plumbline("profile", "new", "--size", "640x400", "--focal", FOCAL, "--k1", K1, "-o", "lens.json")
+    plumbline(*f"profile new --size 640x400 --focal {FOCAL} --k1 {K1} -o lens.json".split())
     return plumbline.folder
 
 
@@ -102,7 +102,8 @@ def test_grid_is_straight_and_then_bent_by_the_lens_on_its_side(compared):
     viewer, _ = compared
 
     def lines_across(screen, columns):
-        return int((np.diff((screen[60:660, columns, 2] < 200).mean(axis=1) > 0.97) != 0).sum()) // 2
+        is_line = (screen[60:660, columns, 2] < 200).mean(axis=1) > 0.97
+        return np.diff(is_line).sum() // 2
 
     viewer.keys("g")
     viewer.until_pixels(lambda screen: lines_across(screen, slice(0, 500)) >= 9)
@@ -176,7 +177,7 @@ def test_plays_steps_and_scrubs_a_clip(view, plumbline):
     viewer = view("count.mp4")
     seen = set()
     viewer.until_pixels(lambda screen: seen.add(screen[300, 800, 1]) or len(seen) > 4)
-    for keys, number in [("Home Right Right Right", 3), ("shift+Right Left", 12), ("End Right", 29)]:
+    for keys, number in [("Home Right Right", 2), ("shift+Right Left", 11), ("End Right", 29)]:
         viewer.keys(*keys.split())
         viewer.until_title(f"0:{number / 10:06.3f} / 0:03.000")
         viewer.until_pixels(counts(number))
@@ -194,13 +195,13 @@ def test_steps_through_pictures_upright_and_past_a_bad_one(view, folder):
     cv2.imwrite(str(folder / "set/1.png"), np.full((400, 640), 8, np.uint8))
     (folder / "set/2.png").write_bytes((folder / "ramps.png").read_bytes()[:200])
     cv2.imwrite(str(folder / "set/10.jpg"), ramps()[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, 100])
-    subprocess.run(["exiftool", "-q", "-overwrite_original", "-Orientation#=6", folder / "set/10.jpg"],
-                   check=True)
+    subprocess.run(["exiftool", "-q", "-overwrite_original", "-Orientation#=6", "set/10.jpg"],
+                   cwd=folder, check=True)
     viewer = view("set")
     viewer.until_title("1.png  1 / 3")
     viewer.keys("Right")
     viewer.until_title("2 / 3")
-    viewer.until_pixels(lambda screen: (screen[250:400, :STAGE_WIDTH] == (255, 118, 108)).all(2).any())
+    viewer.until_pixels(shows_a_problem)
     viewer.keys("Right")
     viewer.until_title("10.jpg  3 / 3")
     upright = cv2.rotate(ramps(), cv2.ROTATE_90_CLOCKWISE)
@@ -216,7 +217,7 @@ def test_says_why_it_cannot_start(plumbline, folder, tmp_path_factory):
     film_counting(folder, "small.mp4")
     assert "it is 64x48 but lens.json is for 640x400" in plumbline.fails(
         "view", "small.mp4", "-p", "lens.json", env=headless)
-    assert "one video" in plumbline.fails("view", "ramps.png", "--calibrate", "-o", "a.json", status=2)
+    assert "one video" in plumbline.fails(*"view ramps.png --calibrate -o a.json".split(), status=2)
     without_gl = Display(tmp_path_factory.mktemp("display"), "-extension", "GLX")
     try:
         assert "no OpenGL 3.3" in plumbline.fails("view", "ramps.png", env=without_gl.environment)

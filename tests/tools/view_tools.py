@@ -22,6 +22,12 @@ def eventually(condition, explain=lambda: ""):
     return value
 
 
+def shows_a_problem(screen):
+    """Whether there is red text across the middle of the picture."""
+    middle = screen[250:450, :1045].astype(int)
+    return ((middle[..., 0] > 200) & (middle[..., 1] < 130) & (middle[..., 2] < 130)).sum() > 100
+
+
 class Display:
     """An Xvfb with no window manager, whose screen is a file."""
 

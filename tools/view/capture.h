@@ -20,7 +20,7 @@ struct CaptureStatus {
   int frames_with_board = 0;
   int frames_since_board = 0;
 
-  int rounds = 0;  // Of calibration, finished.
+  int rounds = 0;       // Of calibration, finished.
   int frames_used = 0;  // By the latest.
   double round_s = 0;
   std::optional<Board> board;

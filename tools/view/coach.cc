@@ -95,7 +95,8 @@ Instruction FromFindings(const Profile& profile, const CornerToVisit& corner) {
     if (is_found) return InstructionFor(remedy);
   }
   if (quality.verdict == Verdict::kGood) {
-    return {Goal::kDone, "Calibrated", "Press Enter to see the correction, or film on to refine it."};
+    return {Goal::kDone, "Calibrated",
+            "Press Enter to see the correction, or film on to refine it."};
   }
   // What remains is up to the camera or the options. An unusable verdict's cause is listed first.
   if (quality.verdict == Verdict::kUnusable) {
@@ -108,8 +109,9 @@ Instruction FromFindings(const Profile& profile, const CornerToVisit& corner) {
 
 Instruction Coach(const CaptureStatus& status, const PictureShape& shape) {
   constexpr int kLostFrames = 30;
-  Instruction next = status.latest ? FromFindings(*status.latest, NextCorner(status.coverage, shape))
-                                   : InstructionFor(kTilt);
+  Instruction next = status.latest
+                         ? FromFindings(*status.latest, NextCorner(status.coverage, shape))
+                         : InstructionFor(kTilt);
   const bool is_lost = status.is_filming && status.frames_since_board > kLostFrames;
   if (next.goal == Goal::kDone || (status.frames_with_board > 0 && !is_lost)) return next;
   return {status.frames_with_board > 0 ? next.goal : Goal::kBoard, "Show the board to the camera",

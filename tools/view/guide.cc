@@ -35,7 +35,8 @@ void DrawCorners(std::span<const Corner> corners, const Eigen::Affine2d& screen_
       if (places.contains(next)) draw.AddLine(place, places.at(next), kAccentColour, 1.5F);
     }
   }
-  for (const auto& [label, place] : places) draw.AddCircleFilled(place, Em(0.25F), kAccentColour, 8);
+  for (const auto& [label, place] : places)
+    draw.AddCircleFilled(place, Em(0.25F), kAccentColour, 8);
 }
 
 void DrawGoal(const char* text, Goal goal, Goal current) {

@@ -9,11 +9,19 @@
 namespace plumbline::view {
 namespace {
 
-constexpr auto kNamedKeys = std::to_array<std::pair<int, const char*>>(
-    {{GLFW_KEY_SPACE, "Space"}, {GLFW_KEY_ENTER, "Enter"}, {GLFW_KEY_KP_ENTER, "Enter"},
-     {GLFW_KEY_ESCAPE, "Esc"}, {GLFW_KEY_LEFT, "Left"}, {GLFW_KEY_RIGHT, "Right"},
-     {GLFW_KEY_UP, "Up"}, {GLFW_KEY_DOWN, "Down"}, {GLFW_KEY_HOME, "Home"}, {GLFW_KEY_END, "End"},
-     {GLFW_KEY_PAGE_UP, "PgUp"}, {GLFW_KEY_PAGE_DOWN, "PgDn"}});
+constexpr auto kNamedKeys =
+    std::to_array<std::pair<int, const char*>>({{GLFW_KEY_SPACE, "Space"},
+                                                {GLFW_KEY_ENTER, "Enter"},
+                                                {GLFW_KEY_KP_ENTER, "Enter"},
+                                                {GLFW_KEY_ESCAPE, "Esc"},
+                                                {GLFW_KEY_LEFT, "Left"},
+                                                {GLFW_KEY_RIGHT, "Right"},
+                                                {GLFW_KEY_UP, "Up"},
+                                                {GLFW_KEY_DOWN, "Down"},
+                                                {GLFW_KEY_HOME, "Home"},
+                                                {GLFW_KEY_END, "End"},
+                                                {GLFW_KEY_PAGE_UP, "PgUp"},
+                                                {GLFW_KEY_PAGE_DOWN, "PgDn"}});
 
 // Letters go by the keyboard's layout if it is a Latin one, and else by their place, as digits do.
 std::string NameOfKey(int key, int scancode) {
@@ -57,7 +65,8 @@ InputQueue::InputQueue(GLFWwindow* window) : mouse_(-FLT_MAX, -FLT_MAX) {
     if (action == GLFW_REPEAT && self.events_.size() > 1) return;
     self.events_.push_back({[=, &self] {
       ImGui_ImplGlfw_KeyCallback(from, key, scancode, action, mods);
-      if (action == GLFW_RELEASE || (mods & GLFW_MOD_ALT) != 0 || ImGui::GetIO().WantTextInput) return;
+      if (action == GLFW_RELEASE || (mods & GLFW_MOD_ALT) != 0 || ImGui::GetIO().WantTextInput)
+        return;
       self.key_ = {NameOfKey(key, scancode), (mods & GLFW_MOD_SHIFT) != 0};
     }});
   });

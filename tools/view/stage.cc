@@ -57,7 +57,8 @@ void Stage::Draw(const Showing& showing, const ScreenBox& box) {
     if (shown != Sides::kOriginal) DrawSide(showing, true, right);
     if (shown == Sides::kSplit) DrawSplit();
     if (viewport_.is_zoomed()) {
-      Badge(fmt::format("{:.0f}%", 100 * viewport_.scale() * ImGui::GetIO().DisplayFramebufferScale.x),
+      Badge(fmt::format("{:.0f}%",
+                        100 * viewport_.scale() * ImGui::GetIO().DisplayFramebufferScale.x),
             box.max() - ScreenPoint::Constant(Em(0.7F)), {1, 1});
     }
   }

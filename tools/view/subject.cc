@@ -20,7 +20,8 @@ void CheckUsage(const ViewOptions& options, std::span<const Reel> reels) {
     throw UsageError("--fps is for a camera or for images; a video is played at its own times");
   }
   if (options.calibrates && (reels.size() > 1 || !reels.front().is_video())) {
-    throw UsageError("--calibrate takes a camera or one video; for more, use `plumbline calibrate`");
+    throw UsageError(
+        "--calibrate takes a camera or one video; for more, use `plumbline calibrate`");
   }
 }
 

@@ -42,7 +42,8 @@ GLuint PictureTexture::Show(const Image& pixels, double scale) {
 void PictureTexture::Upload(ConstImageView pixels) {
   const auto [width, height] = pixels.size;
   if (std::exchange(size_, pixels.size) != pixels.size) {
-    gl_.TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
+    gl_.TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                   nullptr);
   }
   gl_.PixelStorei(GL_UNPACK_ROW_LENGTH, static_cast<GLint>(pixels.row_bytes / 4));
   gl_.TexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, pixels.data);

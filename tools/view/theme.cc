@@ -95,7 +95,8 @@ float Em(float count) {
 Pane::Pane(const char* name, const ScreenBox& box, Kind kind) {
   ImGuiWindowFlags flags = ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize |
                            ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBringToFrontOnFocus;
-  if (kind != Kind::kPanel) flags |= ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
+  if (kind != Kind::kPanel)
+    flags |= ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
   if (kind == Kind::kBare) flags |= ImGuiWindowFlags_NoBackground;
   ImGui::SetNextWindowPos(ToImGui(box.min()));
   ImGui::SetNextWindowSize(ToImGui(box.sizes()));

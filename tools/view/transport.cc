@@ -59,10 +59,12 @@ std::string DescribePosition(const Showing& showing, int still_count) {
   return fmt::format("{} / {}", index + 1, still_count);
 }
 
-void DrawTransport(Player& player, const Showing& showing, const std::string& position, Keys& keys) {
+void DrawTransport(Player& player, const Showing& showing, const std::string& position,
+                   Keys& keys) {
   const bool is_toggled = keys.Pressed("Space", "play");
   if (PlayButton(showing.is_playing) || is_toggled) player.TogglePlaying();
-  if (const int step = keys.Either("Left", "Right", "step")) player.Step(keys.shift() ? 10 * step : step);
+  if (const int step = keys.Either("Left", "Right", "step"))
+    player.Step(keys.shift() ? 10 * step : step);
   if (const int end = keys.Either("Home", "End", "first, last")) {
     player.Seek(end < 0 ? 0 : showing.duration_s);
   }
@@ -70,7 +72,8 @@ void DrawTransport(Player& player, const Showing& showing, const std::string& po
   ImGui::SameLine();
   const float label_width = std::max(Em(4), ImGui::CalcTextSize(position.c_str()).x) + Em();
   const float width = std::max(Em(), ImGui::GetContentRegionAvail().x - label_width);
-  const double share = showing.span.is_last ? 1 : showing.span.start_s / std::max(showing.duration_s, 1e-9);
+  const double share =
+      showing.span.is_last ? 1 : showing.span.start_s / std::max(showing.duration_s, 1e-9);
   if (const auto chosen = Timeline(share, width)) player.Seek(*chosen * showing.duration_s);
   ImGui::SameLine(0, Em());
   ImGui::AlignTextToFramePadding();

@@ -44,7 +44,8 @@ class Viewer {
     const ScreenPoint joint = size - ScreenPoint(Em(21), keys_height_);
     const Layout layout{{ScreenPoint(0, 0), joint},
                         {ScreenPoint(joint.x(), 0), ScreenPoint(size.x(), joint.y())}};
-    const std::string title = compare_ ? compare_->Draw(layout, keys) : capture_->Draw(layout, keys);
+    const std::string title =
+        compare_ ? compare_->Draw(layout, keys) : capture_->Draw(layout, keys);
     desk_.window.SetTitle(title + (is_asking_ ? " - Save?" : "") + " - Plumbline");
     if (keys.Pressed("Q", "quit") || desk_.window.is_asked_to_close()) is_closing_ = true;
 
@@ -74,8 +75,8 @@ class Viewer {
     const CloseAnswer answer = AskBeforeClosing(
         edit.is_changed() ? "Save your changes to the lens?" : "Save the calibration?",
         desk_.file.name, desk_.save_failure, is_asking_ ? key : KeyPress{});
-    is_closed_ =
-        answer == CloseAnswer::kDiscard || (answer == CloseAnswer::kSave && compare_->SaveProfile());
+    is_closed_ = answer == CloseAnswer::kDiscard ||
+                 (answer == CloseAnswer::kSave && compare_->SaveProfile());
     is_closing_ = answer != CloseAnswer::kCancel;
     if (std::exchange(is_asking_, is_closing_) != is_closing_) Window::Wake();
   }

@@ -33,13 +33,14 @@ GLFWwindow* OpenWindow() {
   if (GLFWmonitor* const monitor = glfwGetPrimaryMonitor()) {
     ImageSize room;
     glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &room.width, &room.height);
-    if (room.area() > 0) size = {std::min(size.width, room.width), std::min(size.height, room.height)};
+    if (room.area() > 0)
+      size = {std::min(size.width, room.width), std::min(size.height, room.height)};
   }
   GLFWwindow* const window =
       glfwCreateWindow(size.width, size.height, "Plumbline", nullptr, nullptr);
   if (window == nullptr) {
-    throw Error(fmt::format("this display has no OpenGL 3.3 ({}); install a graphics driver or Mesa",
-                            GlfwCause()));
+    throw Error(fmt::format(
+        "this display has no OpenGL 3.3 ({}); install a graphics driver or Mesa", GlfwCause()));
   }
   glfwSetWindowSizeLimits(window, 640, 400, GLFW_DONT_CARE, GLFW_DONT_CARE);
   glfwMakeContextCurrent(window);
@@ -51,17 +52,18 @@ GLFWwindow* OpenWindow() {
 
 class Window::State {
  public:
-struct Glfw {
-  Glfw() {
-    if (glfwInit() == GLFW_TRUE) return;
-    throw Error(fmt::format("there is no display to open a window on ({}); run it on a desktop or "
-                            "through ssh -X, or use `plumbline undistort` or `calibrate`",
-                            GlfwCause()));
-  }
-  Glfw(const Glfw&) = delete;
-  Glfw& operator=(const Glfw&) = delete;
-  ~Glfw() { glfwTerminate(); }  // This destroys its windows too.
-};
+  struct Glfw {
+    Glfw() {
+      if (glfwInit() == GLFW_TRUE) return;
+      throw Error(
+          fmt::format("there is no display to open a window on ({}); run it on a desktop or "
+                      "through ssh -X, or use `plumbline undistort` or `calibrate`",
+                      GlfwCause()));
+    }
+    Glfw(const Glfw&) = delete;
+    Glfw& operator=(const Glfw&) = delete;
+    ~Glfw() { glfwTerminate(); }  // This destroys its windows too.
+  };
 
   Glfw glfw;
   GLFWwindow* window = OpenWindow();
@@ -121,7 +123,8 @@ const KeyPress& Window::key() const { return state_->input.key(); }
 bool Window::is_asked_to_close() const { return state_->input.is_asked_to_close(); }
 
 void Window::SetTitle(const std::string& title) {
-  if (std::exchange(state_->title, title) != title) glfwSetWindowTitle(state_->window, title.c_str());
+  if (std::exchange(state_->title, title) != title)
+    glfwSetWindowTitle(state_->window, title.c_str());
 }
 
 void Window::Hide() { glfwHideWindow(state_->window); }
