@@ -145,7 +145,9 @@ void WarpFootage(WarpCommandOptions options) {
     motion.emplace(options.lens, profile, options.shutter, conversion.footage);
   }
   const LensFilter filter(options.lens, profile, motion ? &*motion : nullptr);
-  conversion.other_files = {options.lens.profile.file, options.shutter.trajectory};
+  conversion.other_files = {options.lens.profile.file, options.shutter.trajectory,
+                            options.lens.output_profile};
+  std::erase(conversion.other_files, "");
   std::vector<std::filesystem::path> other_files = FootageFiles(conversion.inputs);
   other_files.insert(other_files.end(),
                      {conversion.footage.timestamps, options.shutter.trajectory});
@@ -156,8 +158,6 @@ void WarpFootage(WarpCommandOptions options) {
       (home != conversion.output / "" && home != conversion.output.parent_path() / "")) {
     output_profile.emplace(options.lens, other_files);
   }
-  if (!options.lens.output_profile.empty())
-    conversion.other_files.push_back(options.lens.output_profile);
 
   std::optional<ProgressBar> bar;
   const char* const label =
