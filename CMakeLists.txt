@@ -25,6 +25,7 @@ add_subdirectory(calib)
 add_subdirectory(gpu)
 add_subdirectory(undistort)
 add_subdirectory(render)
+add_subdirectory(exchange)
 add_subdirectory(tools)
 
 if(PLUMBLINE_TESTS)

@@ -17,6 +17,7 @@
 #include "plumbline/calib/solve/stabiliser.h"
 #include "plumbline/calib/solve/unfold.h"
 #include "plumbline/camera/error.h"
+#include "plumbline/camera/field_of_view.h"
 
 namespace plumbline {
 namespace {
@@ -43,14 +44,12 @@ void CheckOptions(const Observations& seen, const CalibrateOptions& options) {
 void MatchFieldOfView(Fit& fit, double fov_deg) {
   solve::Scene& scene = fit.scene;
   for (int round = 0; round < 12; ++round) {
-    const Lens lens = scene.lens();
-    const auto left = lens.Unproject({-0.5, lens.pinhole().cy});
-    const auto right = lens.Unproject({scene.size.width - 0.5, lens.pinhole().cy});
-    if (!left || !right) return;
-    const double half_rad = (std::acos(left->z()) + std::acos(right->z())) / 2;
+    const auto fitted_deg = HorizontalFieldOfViewDeg(scene.lens(), scene.size.width);
+    if (!fitted_deg) return;
     const double scale = std::visit(
         [&](const auto& model) {
-          return model.IdealRadius(half_rad) / model.IdealRadius(fov_deg * std::numbers::pi / 360);
+          return model.IdealRadius(*fitted_deg * std::numbers::pi / 360) /
+                 model.IdealRadius(fov_deg * std::numbers::pi / 360);
         },
         scene.model);
     if (std::abs(scale - 1) < 1e-6) return;

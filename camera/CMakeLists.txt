@@ -1,5 +1,6 @@
 plumbline_library(camera
   error.cc
+  field_of_view.cc
   image.cc
   json_field.cc
   lens.cc
@@ -7,6 +8,7 @@ plumbline_library(camera
   pose_path.cc
   profile.cc
   readout_motion.cc
+  sensor_mode.cc
   text_file.cc
   text_table.cc
   trajectory.cc

@@ -60,7 +60,7 @@ class StructureCheck : public Json::json_sax_t {
     return true;
   }
   [[noreturn]] void Refuse(std::string_view cause) const {
-    throw Error(file_, fmt::format("{}, which no Plumbline file is; check the path", cause));
+    throw Error(file_, fmt::format("{}, which no lens or corners file is; check the path", cause));
   }
 
   const std::filesystem::path& file_;
@@ -89,8 +89,9 @@ std::string JsonField::NameOfChild(std::string_view key) const {
 
 std::optional<JsonField> JsonField::Find(std::string_view key) const {
   if (!value_->is_object()) Reject("an object, in { }");
+  const std::string wanted = Lowercase(std::string(key));
   for (const auto& [name, value] : value_->get_ref<const Json::object_t&>()) {
-    if (Lowercase(name) == key && !value.is_null())
+    if (Lowercase(name) == wanted && !value.is_null())
       return JsonField(value, *file_, NameOfChild(key));
   }
   return std::nullopt;
@@ -159,7 +160,9 @@ ImageSize JsonField::Size() const {
 }
 
 size_t JsonField::Choice(std::span<const std::string_view> choices) const {
-  const auto found = std::ranges::find(choices, Lowercase(Text()));
+  const auto found = std::ranges::find(choices, Lowercase(Text()), [](std::string_view choice) {
+    return Lowercase(std::string(choice));
+  });
   if (found == choices.end()) Reject(fmt::format("{}", fmt::join(choices, " or ")));
   return found - choices.begin();
 }

@@ -32,6 +32,7 @@ class JsonField {
  public:
   JsonField(const Json& value, const std::filesystem::path& file, std::string name = "");
 
+  const Json& json() const { return *value_; }
   JsonField operator[](std::string_view key) const;
   // Nothing if the key is absent or null.
   std::optional<JsonField> Find(std::string_view key) const;

@@ -95,16 +95,18 @@ bool lensProject(Lens lens, vec3 ray, out vec2 pixel) {
   return isSeen && inDomain;
 }
 
+vec3 lensRayFromIdeal(Lens lens, vec2 ideal) {
+  float angle = length(ideal);
+  if (lens.model == kLensBrownConrady || angle <= 1e-4) return vec3(ideal, 1.0);
+  vec2 sc = lensSinCos(angle);
+  return vec3(ideal * (sc.x / angle), sc.y);
+}
+
 // The ray that a pixel sees, not of unit length. A fisheye's may have z <= 0.
 bool lensUnproject(Lens lens, vec2 pixel, out vec3 ray) {
   vec2 ideal;
   bool found = lensUndistort(lens, (pixel - lens.centre) / lens.focal, ideal);
-  ray = vec3(ideal, 1.0);
-  float angle = length(ideal);
-  if (lens.model == kLensFisheye && angle > 1e-4) {
-    vec2 sc = lensSinCos(angle);
-    ray = vec3(ideal * (sc.x / angle), sc.y);
-  }
+  ray = lensRayFromIdeal(lens, ideal);
   return found;
 }
 

@@ -16,12 +16,15 @@ plumbline_library(tools
   board_page.cc
   calibrate_command.cc
   canvas.cc
+  convert_command.cc
   detect_command.cc
+  mode_options.cc
   overlay.cc
   point_lines.cc
   points_command.cc
   profile_command.cc
   profile_summary.cc
+  rasteriser_summary.cc
   report/diagrams.cc
   report/photos.cc
   report/report.cc
@@ -36,6 +39,7 @@ find_package(ZLIB REQUIRED)
 pkg_check_modules(Cairo REQUIRED IMPORTED_TARGET cairo)
 target_link_libraries(plumbline_tools PRIVATE plumbline::calib PkgConfig::Cairo TBB::tbb ZLIB::ZLIB)
 target_link_libraries(plumbline_tools PUBLIC plumbline::undistort)
+target_link_libraries(plumbline_tools PUBLIC plumbline::exchange)
 target_compile_definitions(plumbline_tools PRIVATE PLUMBLINE_VERSION="${PROJECT_VERSION}")
 
 file(READ report/style.css report_style)

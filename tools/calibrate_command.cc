@@ -11,6 +11,7 @@
 #include "plumbline/datasets/staged_file.h"
 #include "plumbline/tools/board_input.h"
 #include "plumbline/tools/commands.h"
+#include "plumbline/tools/profile_input.h"
 #include "plumbline/tools/profile_summary.h"
 #include "plumbline/tools/report/report.h"
 
@@ -22,7 +23,8 @@ struct CalibrateCommand {
   CalibrateOptions options;
   std::optional<ImageSize> size;
   std::optional<double> focal_mm, sensor_width_mm;
-  std::filesystem::path known_lens, report, trajectory, output;
+  ProfileInput known_lens;
+  std::filesystem::path report, trajectory, output;
   bool force = false;
   bool json = false;
 };
@@ -122,7 +124,7 @@ void RunCalibrate(const CalibrateCommand& command) {
       throw UsageError(fmt::format("--fix has \"{}\"; it takes k1 to k6, p1 and p2", name));
     }
   }
-  if (!command.known_lens.empty()) options.known_lens = ReadProfile(command.known_lens);
+  if (!command.known_lens.file.empty()) options.known_lens = LoadProfile(command.known_lens);
   options.trace_readout_cost = !command.report.empty();
 
   const bool from_corners = std::ranges::any_of(command.input.paths, IsCornersFile);
@@ -130,7 +132,7 @@ void RunCalibrate(const CalibrateCommand& command) {
       from_corners ? nullptr : OpenFootage(command.input.paths, command.input.footage);
   std::vector<std::filesystem::path> inputs =
       from_corners ? command.input.paths : InputFiles(command.input);
-  inputs.push_back(command.known_lens);
+  inputs.push_back(command.known_lens.file);
   StagedFile output(command.output, inputs);
   std::optional<StagedFile> report, trajectory;
   CheckDistinctOutputs({command.output, command.report, command.trajectory});
@@ -181,11 +183,13 @@ void AddCalibrateCommand(const Command& program) {
                   .Number("--sensor-width", self->sensor_width_mm, 0.01, 1e4,
                           "Width in millimetres of the part of the sensor in use")
                   .Needs(focal));
-  command.Path("--lens", self->known_lens, "Keep this profile's lens, and fit only the readout")
+  command
+      .Path("--lens", self->known_lens.file, "Keep this profile's lens, and fit only the readout")
       .Excludes(model)
       .Excludes(fix)
       .Excludes(fov)
       .Excludes(focal);
+  AddImportOptions(command, self->known_lens.options);
   command.Size("--size", self->size, "WxH", "Picture size, for a .vnl file without its pictures");
   command.Flag("--force", self->force, "Write the profile even if it is unusable");
   command.Flag("--json", self->json, "Print the summary as JSON");

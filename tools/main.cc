@@ -10,6 +10,7 @@ int main(int argc, char** argv) {
     AddWarpCommands(program);
     AddPointsCommand(program);
     AddProfileCommand(program);
+    AddConvertCommand(program);
     AddViewCommand(program);
   });
 }

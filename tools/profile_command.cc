@@ -1,22 +1,24 @@
 #include <cmath>
 #include <map>
-#include <numbers>
 
 #include <fmt/format.h>
 
+#include "plumbline/camera/field_of_view.h"
 #include "plumbline/camera/json_field.h"
 #include "plumbline/camera/lens_distance.h"
 #include "plumbline/camera/profile.h"
 #include "plumbline/datasets/staged_file.h"
 #include "plumbline/tools/commands.h"
+#include "plumbline/tools/profile_input.h"
 #include "plumbline/tools/profile_summary.h"
+#include "plumbline/tools/rasteriser_summary.h"
 
 namespace plumbline {
 namespace {
 
 struct NewProfileOptions {
   std::optional<ImageSize> size;
-  Distortion distortion;
+  std::optional<Distortion> model;
   std::optional<double> fov_deg, focal_px, focal_mm, sensor_width_mm, cx, cy, readout_ms;
   std::map<std::string_view, std::optional<double>> coefficients;
   ReadoutDirection direction = ReadoutDirection::kTopToBottom;
@@ -25,7 +27,7 @@ struct NewProfileOptions {
 };
 
 Distortion TypedDistortion(const NewProfileOptions& options) {
-  Distortion distortion = options.distortion;
+  Distortion distortion = options.model.value_or(BrownConrady{});
   const auto names = CoefficientNames(distortion);
   for (const auto& [name, value] : options.coefficients) {
     if (!value) continue;
@@ -46,13 +48,9 @@ double TypedFocalPx(const NewProfileOptions& options, const Distortion& distorti
   // By bisection, since with an off-centre principal point the two edges lie at different angles.
   const int width = options.size->width;
   const double cx = options.cx.value_or((width - 1) / 2.0);
-  const Lens unit({}, distortion);
   const auto fov_deg = [&](double focal_px) {
-    const auto left = unit.Unproject({(-0.5 - cx) / focal_px, 0});
-    const auto right = unit.Unproject({(width - 0.5 - cx) / focal_px, 0});
-    if (!left || !right) return HUGE_VAL;
-    return (std::atan2(right->x(), right->z()) - std::atan2(left->x(), left->z())) * 180 /
-           std::numbers::pi;
+    return HorizontalFieldOfViewDeg({{focal_px, focal_px, cx, 0}, distortion}, width)
+        .value_or(HUGE_VAL);
   };
   double shortest_px = 1e-3;
   double longest_px = 1e9;
@@ -110,14 +108,10 @@ void AddNewProfile(const Command& parent) {
   command.Number("--cx", options->cx, -1e9, 1e9, "Principal point (default: the centre)");
   command.Number("--cy", options->cy, -1e9, 1e9, "");
 
-  std::vector<std::string_view> models;
+  AddModelOption(command, "--model", options->model, "Lens model (default: brown_conrady)");
   for (const Distortion& model : AllModels()) {
-    models.push_back(ModelName(model));
     for (const std::string_view name : CoefficientNames(model)) options->coefficients[name];
   }
-  command.Choice(
-      "--model", models, [options](size_t index) { options->distortion = AllModels()[index]; },
-      "Lens model (default: brown_conrady)");
   for (auto& [name, value] : options->coefficients) {
     command.Number(fmt::format("--{}", name), value, -1e6, 1e6,
                    name == "k1" ? "Coefficients, as in OpenCV; k1 < 0 is barrel distortion" : "");
@@ -130,20 +124,39 @@ void AddNewProfile(const Command& parent) {
   command.Run([options] { NewProfile(*options); });
 }
 
+struct ShowOptions {
+  ProfileInput input;
+  std::optional<double> near_plane, far_plane;
+  bool json = false;
+};
+
+void ShowProfile(const ShowOptions& options) {
+  ClipPlanes planes;
+  planes = {options.near_plane.value_or(planes.near_plane),
+            options.far_plane.value_or(planes.far_plane)};
+  if (planes.far_plane <= planes.near_plane) throw UsageError("--far must be more than --near");
+  const Profile profile = LoadProfile(options.input);
+  if (!options.json) {
+    fmt::print("{}\n{}", Summarise(profile), SummariseForRasteriser(profile, planes));
+    return;
+  }
+  Json summary = Json::parse(ToJson(profile));
+  summary["rasteriser"] = RasteriserAsJson(profile, planes);
+  fmt::print("{}\n", DumpJson(summary));
+}
+
 void AddShowProfile(const Command& parent) {
   const Command command =
-      parent.Subcommand("show", "Describe a profile", "  plumbline profile show lens.json");
-  struct Options {
-    std::filesystem::path file;
-    bool json = false;
-  };
-  const auto options = std::make_shared<Options>();
-  command.Path("profile", options->file, "A lens profile").Required();
+      parent.Subcommand("show", "Describe a profile, and what a renderer needs of it",
+                        "  plumbline profile show lens.json");
+  const auto options = std::make_shared<ShowOptions>();
+  command.Path("profile", options->input.file, "A lens profile").Required();
+  AddImportOptions(command, options->input.options);
+  command.Number("--near", options->near_plane, 1e-9, 1e12,
+                 "For the projection matrix (default: 0.1)");
+  command.Number("--far", options->far_plane, 1e-9, 1e12, "Likewise (default: 1000)");
   command.Flag("--json", options->json, "Print the summary as JSON");
-  command.Run([options] {
-    const Profile profile = ReadProfile(options->file);
-    fmt::print("{}", options->json ? ToJson(profile) : Summarise(profile));
-  });
+  command.Run([options] { ShowProfile(*options); });
 }
 
 void DiffProfiles(const Profile& first, const Profile& second, bool as_json) {
@@ -180,18 +193,28 @@ void DiffProfiles(const Profile& first, const Profile& second, bool as_json) {
 }
 
 void AddDiffProfiles(const Command& parent) {
-  const Command command = parent.Subcommand("diff", "How far apart two profiles are, in pixels",
-                                            "  plumbline profile diff monday.json friday.json");
+  const Command command = parent.Subcommand(
+      "diff", "How far apart two profiles are, in pixels",
+      "  plumbline profile diff monday.json friday.json\n"
+      "  plumbline profile diff camchain.yaml camchain.yaml --profile-camera cam0,cam1");
   struct Options {
-    std::filesystem::path first, second;
+    ProfileInput first, second;
     bool json = false;
   };
   const auto options = std::make_shared<Options>();
-  command.Path("first", options->first, "A lens profile").Required();
-  command.Path("second", options->second, "Another, for pictures of the same size").Required();
+  command.Path("first", options->first.file, "A lens profile").Required();
+  command.Path("second", options->second.file, "Another, for pictures of the same size").Required();
+  AddImportOptions(command, options->first.options);
   command.Flag("--json", options->json, "Print the summary as JSON");
   command.Run([options] {
-    DiffProfiles(ReadProfile(options->first), ReadProfile(options->second), options->json);
+    auto& [first, second, json] = *options;
+    second.options = first.options;
+    if (const size_t comma = first.options.camera.find(','); comma != std::string::npos) {
+      first.options.camera.erase(comma);
+      second.options.camera.erase(0, comma + 1);
+    }
+    const Profile one = LoadProfile(first);
+    DiffProfiles(one, LoadProfile(second), json);
   });
 }
 

@@ -3,20 +3,29 @@
 #include <filesystem>
 #include <string>
 
-#include "plumbline/camera/profile.h"
+#include "plumbline/exchange/import.h"
 #include "plumbline/tools/command.h"
 
 namespace plumbline {
 
-// A lens file named on the command line.
+// A lens file named on the command line, in any format that can be read.
 struct ProfileInput {
   std::filesystem::path file;
+  ImportOptions options;
 };
 
-// -p.
+// --profile-camera, --profile-model and --profile-size, which settle what a file leaves open.
+void AddImportOptions(const Command& command, ImportOptions& options);
+
+// -p, and those.
 Command::Option AddProfileOption(const Command& command, ProfileInput& input,
                                  const std::string& help = "The camera's lens profile");
 
+// An option that names a lens model. Its coefficients are left at zero.
+Command::Option AddModelOption(const Command& command, const std::string& name,
+                               std::optional<Distortion>& model, const std::string& help);
+
+// What had to be changed on the way in goes to standard error.
 Profile LoadProfile(const ProfileInput& input);
 
 }  // namespace plumbline

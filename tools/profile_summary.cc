@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 #include <utility>
 
 #include <fmt/format.h>
 
 #include "plumbline/camera/error.h"
+#include "plumbline/camera/field_of_view.h"
 #include "plumbline/camera/names.h"
 
 namespace plumbline {
@@ -20,16 +20,8 @@ std::string WithSigma(double value, std::optional<double> sigma) {
   return fmt::format("{:.{}f} ± {:.{}f}", value, decimals, *sigma, decimals);
 }
 
-// Through the principal point, so that a fisheye's can exceed 180 degrees.
-std::string FieldOfView(const Lens& lens, const Pixel& from, const Pixel& to) {
-  double angle_rad = 0;
-  for (const Pixel& edge : {from, to}) {
-    const std::optional<Ray> ray = lens.Unproject(edge);
-    if (!ray) return "past the lens's fold";
-    const double side = (edge - (from + to) / 2).dot(ray->head<2>());
-    angle_rad += std::copysign(std::acos(ray->z()), side);
-  }
-  return fmt::format("{:.1f}°", angle_rad * 180 / std::numbers::pi);
+std::string DescribeAngle(std::optional<double> angle_deg) {
+  return angle_deg ? fmt::format("{:.1f}°", *angle_deg) : "past the lens's fold";
 }
 
 }  // namespace
@@ -99,9 +91,10 @@ std::string Summarise(const Profile& profile) {
       SummaryRow("Centre", pair("cx", cx, "cy", cy)) +
       SummaryRow("Distortion",
                  terms.empty() ? "none" : fmt::format("{}", fmt::join(terms, ",  "))) +
-      SummaryRow("Field of view",
-                 fmt::format("{} wide, {} high", FieldOfView(lens, {-0.5, cy}, {width - 0.5, cy}),
-                             FieldOfView(lens, {cx, -0.5}, {cx, height - 0.5}))) +
+      SummaryRow(
+          "Field of view",
+          fmt::format("{} wide, {} high", DescribeAngle(HorizontalFieldOfViewDeg(lens, width)),
+                      DescribeAngle(VerticalFieldOfViewDeg(lens, height)))) +
       SummaryRow("Readout", DescribeShutter(profile.rolling_shutter));
   if (!profile.quality) return text;
 

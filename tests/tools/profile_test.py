@@ -30,7 +30,9 @@ def test_the_field_of_view_is_what_opencv_measures(plumbline, schema, model):
     assert pixel.ravel() == pytest.approx([1919.5, 539.5])
     shown = plumbline("profile", "show", "lens.json").stdout
     assert "80.0° wide" in shown and "16 ms, right to left (given)" in shown
-    assert json.loads(plumbline("profile", "show", "lens.json", "--json").stdout) == profile
+    summary = json.loads(plumbline("profile", "show", "lens.json", "--json").stdout)
+    assert summary.pop("rasteriser")["field_of_view"]["horizontal_deg"] == pytest.approx(80)
+    assert summary == profile
 
 
 def test_the_field_of_view_allows_for_an_offset_centre(plumbline):

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <optional>
+
+#include "plumbline/camera/lens.h"
+
+namespace plumbline {
+
+// From one edge of the frame to the other, through the principal point and with the distortion.
+// A fisheye's may pass 180 degrees. Nothing if an edge lies past the lens's fold.
+std::optional<double> HorizontalFieldOfViewDeg(const Lens& lens, int width);
+std::optional<double> VerticalFieldOfViewDeg(const Lens& lens, int height);
+
+}  // namespace plumbline

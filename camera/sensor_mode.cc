@@ -1,0 +1,83 @@
+#include "plumbline/camera/sensor_mode.h"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "plumbline/camera/error.h"
+
+namespace plumbline {
+namespace {
+
+std::optional<Quality> LastingQuality(const Profile& profile, double scale = 1) {
+  if (!profile.quality) return std::nullopt;
+  Quality quality{.verdict = profile.quality->verdict,
+                  .measured_radius_px = profile.quality->measured_radius_px,
+                  .findings = profile.quality->findings};
+  if (quality.measured_radius_px) *quality.measured_radius_px *= scale;
+  return quality;
+}
+
+Profile QuarterTurned(const Profile& profile) {
+  const auto [width, height] = profile.image_size;
+  const auto [fx, fy, cx, cy] = profile.lens.pinhole();
+  Distortion distortion = profile.lens.distortion();
+  if (auto* model = std::get_if<BrownConrady>(&distortion)) {
+    // (p2, p1) is a vector in the picture, and turns with it.
+    auto& [k1, k2, k3, p1, p2, k4, k5, k6] = model->coefficients;
+    p2 = 0 - std::exchange(p1, p2);
+  }
+  RollingShutter known = profile.rolling_shutter;
+  if (known.shutter) {
+    using enum ReadoutDirection;
+    constexpr std::array kClockwise = {kTopToBottom, kRightToLeft, kBottomToTop, kLeftToRight,
+                                       kTopToBottom};
+    known.shutter->direction = *std::next(std::ranges::find(kClockwise, known.shutter->direction));
+  }
+  return {{height, width},
+          Lens({fy, fx, height - 1 - cy, cx}, distortion),
+          known,
+          LastingQuality(profile)};
+}
+
+}  // namespace
+
+Profile Cropped(const Profile& profile, ImageSize size, int left, int top) {
+  const auto [width, height] = profile.image_size;
+  if (!IsSupported(size) || left < 0 || top < 0 || left > width - size.width ||
+      top > height - size.height) {
+    throw Error(
+        fmt::format("a {}x{} crop at ({}, {}) does not lie within the {}x{} frame; crop less",
+                    size.width, size.height, left, top, width, height));
+  }
+  Pinhole pinhole = profile.lens.pinhole();
+  pinhole.cx -= left;
+  pinhole.cy -= top;
+  RollingShutter known = profile.rolling_shutter;
+  if (known.shutter && known.shutter->readout_ms > 0) {
+    const auto phase = [&](const Pixel& pixel) {
+      return ReadoutPhase(known.shutter->direction, profile.image_size, pixel);
+    };
+    const double share = std::abs(phase({size.width, size.height}) - phase({0, 0}));
+    known = {ReadoutStatus::kGiven,
+             Shutter{known.shutter->readout_ms * share, known.shutter->direction}, std::nullopt,
+             known.frame_rate_hz};
+  }
+  return {size, Lens(pinhole, profile.lens.distortion()), known, LastingQuality(profile)};
+}
+
+Profile Scaled(const Profile& profile, ImageSize size) {
+  Profile scaled = Rescaled(profile, size);
+  scaled.quality = LastingQuality(profile, std::min(1.0 * size.width / profile.image_size.width,
+                                                    1.0 * size.height / profile.image_size.height));
+  return scaled;
+}
+
+Profile Rotated(const Profile& profile, int quarter_turns) {
+  Profile turned = profile;
+  for (int turn = 0; turn < (quarter_turns % 4 + 4) % 4; ++turn) turned = QuarterTurned(turned);
+  return turned;
+}
+
+}  // namespace plumbline

@@ -1,0 +1,42 @@
+find_package(pugixml REQUIRED)
+find_package(yaml-cpp REQUIRED)
+if(NOT TARGET yaml-cpp::yaml-cpp)  # Its name from 0.8 on.
+  add_library(yaml-cpp::yaml-cpp ALIAS yaml-cpp)
+endif()
+
+plumbline_library(exchange
+  document.cc
+  export.cc
+  format.cc
+  import.cc
+  minimax.cc
+  rasteriser.cc
+  reading.cc
+  refit.cc
+  st_map.cc
+  writing.cc
+
+  formats/blender.cc
+  formats/colmap.cc
+  formats/glsl.cc
+  formats/gyroflow.cc
+  formats/kalibr.cc
+  formats/mrcal.cc
+  formats/nerfstudio.cc
+  formats/opencv.cc
+  formats/opentrackio.cc
+  formats/plumbline.cc
+  formats/ros.cc
+  formats/st_maps.cc
+  formats/usd.cc)
+target_link_libraries(plumbline_exchange
+  PUBLIC plumbline::camera plumbline::undistort
+  PRIVATE plumbline::gpu fmt::fmt nlohmann_json::nlohmann_json pugixml::pugixml TBB::tbb
+          yaml-cpp::yaml-cpp)
+# The files are small, and each would spend seconds on the same Eigen and JSON headers.
+set_target_properties(plumbline_exchange PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+
+file(READ formats/blender_setup.py blender_setup)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS formats/blender_setup.py)
+configure_file(formats/blender_setup.h.in generated/blender_setup.h @ONLY)
+target_include_directories(plumbline_exchange PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)

@@ -1,0 +1,101 @@
+#include "plumbline/exchange/export.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "plumbline/camera/error.h"
+#include "plumbline/camera/text_file.h"
+#include "plumbline/exchange/format.h"
+
+namespace plumbline {
+namespace {
+
+const Format& FormatNamed(std::string_view name) {
+  const auto found = std::ranges::find(AllFormats(), name, &Format::name);
+  if (found == AllFormats().end()) throw Error(fmt::format("there is no format \"{:.40}\"", name));
+  return *found;
+}
+
+LensForm FormToWrite(const Format& format, const Profile& profile, const ExportOptions& options) {
+  if (std::holds_alternative<BrownConrady>(options.model.value_or(profile.lens.distortion()))) {
+    return format.pinhole_form;
+  }
+  return format.holds_fisheye ? LensForm::kFisheye : format.pinhole_form;
+}
+
+[[noreturn]] void RefuseRefit(const Format& format, const Profile& profile, const Refit& refit) {
+  const LensForm form = refit.form;
+  if (std::isinf(refit.worst_px)) {
+    throw Error(fmt::format(
+        "this lens sees further from its axis than {}'s model ({}) can; narrow it with --crop, or "
+        "pass --force to fit the middle of the frame alone",
+        format.label, DescribeForm(form)));
+  }
+  std::string other_model;
+  if (format.holds_fisheye && form != LensForm::kFisheye) {
+    const double error_px = RefitLens(profile, LensForm::kFisheye).worst_px;
+    if (error_px <= kRefitLimitPx) {
+      other_model =
+          fmt::format(", or pass --as fisheye, which is within {}", DescribeError(error_px));
+    }
+  }
+  throw Error(fmt::format(
+      "refitted to {}'s model ({}), the lens is off by up to {}, which is over {:g}; fit that "
+      "model directly with `plumbline calibrate FOOTAGE {} -o lens.json`{}, or pass --force",
+      format.label, DescribeForm(form), DescribeError(refit.worst_px), kRefitLimitPx,
+      CalibrateOptionsFor(form), other_model));
+}
+
+}  // namespace
+
+std::span<const std::string_view> FormatNames() {
+  static const auto kNames = [] {
+    std::vector<std::string_view> names;
+    std::ranges::transform(AllFormats(), std::back_inserter(names), &Format::name);
+    return names;
+  }();
+  return kNames;
+}
+
+void CheckExportOptions(const ExportOptions& options) {
+  const Format& format = FormatNamed(options.format);
+  if (options.ideal && !format.has_ideal_camera) {
+    throw Error(fmt::format(
+        "{} holds no ideal camera, so --framing, --fov and --size do not apply; --scale resizes a "
+        "profile, and --profile-size gives a size that a file lacks",
+        format.label));
+  }
+  if (options.model && std::holds_alternative<Fisheye>(*options.model) && !format.holds_fisheye) {
+    throw Error(fmt::format("{} has no fisheye model; leave out --as", format.label));
+  }
+  if (!(options.sensor_width_mm > 0 && options.sensor_width_mm <= 1e4)) {
+    throw Error("the sensor's width must be between 0 and 10000 mm");
+  }
+  if (!format.name.starts_with("stmap")) {
+    if (options.overscan != StMapOverscan{}) throw Error("--overscan is only for ST maps");
+  } else if (!options.file.empty() && Lowercase(options.file.extension().string()) != ".exr") {
+    throw Error(options.file, "an ST map needs 32-bit floats; end its name with .exr");
+  }
+}
+
+Exported ExportProfile(const Profile& profile, const ExportOptions& options) {
+  const Format& format = FormatNamed(options.format);
+  CheckExportOptions(options);
+  Writing out{profile, options, format.label};
+  if (const LensForm form = FormToWrite(format, profile, options); !HasForm(profile.lens, form)) {
+    const Refit refit = RefitLens(profile, form);
+    if (refit.worst_px > kRefitLimitPx && !options.force) RefuseRefit(format, profile, refit);
+    out.profile.lens = refit.lens;
+    if (auto& quality = out.profile.quality) quality->sigma.clear();
+    out.result.refit = refit;
+  }
+  if (profile.quality && profile.quality->verdict == Verdict::kUnusable) {
+    out.Note("this calibration was judged unusable");
+  }
+  out.result.text = format.write(out);
+  return std::move(out.result);
+}
+
+}  // namespace plumbline

@@ -1,0 +1,16 @@
+#include "plumbline/exchange/format.h"
+
+#include <array>
+
+namespace plumbline {
+
+std::span<const Format> AllFormats() {
+  // A ROS file has OpenCV's keys, and more.
+  static const std::array kFormats = {
+      PlumblineFormat(), RosFormat(),   OpenCvFormat(),         KalibrFormat(),      ColmapFormat(),
+      GyroflowFormat(),  MrcalFormat(), NerfstudioFormat(),     OpenTrackIoFormat(), UsdFormat(),
+      BlenderFormat(),   GlslFormat(),  StMapUndistortFormat(), StMapDistortFormat()};
+  return kFormats;
+}
+
+}  // namespace plumbline

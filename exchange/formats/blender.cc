@@ -1,0 +1,83 @@
+// blender_setup.py with this camera's values, and the ST map that it loads.
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "blender_setup.h"
+#include "plumbline/camera/error.h"
+#include "plumbline/exchange/format.h"
+#include "plumbline/exchange/rasteriser.h"
+
+namespace plumbline {
+namespace {
+
+// Cycles times the rows of the pinhole's picture, which the lens then bends.
+double CyclesReadoutSeconds(Writing& out, const IdealCamera& ideal) {
+  if (!out.has_rolling_shutter()) return 0;
+  const Shutter& real = *out.profile.rolling_shutter.shutter;
+  if (real.direction != ReadoutDirection::kTopToBottom) {
+    out.Note(
+        "Cycles reads only from top to bottom; turn the profile with --rotate so that it does");
+    out.NoteReadout();
+    return 0;
+  }
+  const Shutter cycles = *IdealProfile(out.profile, ideal).rolling_shutter.shutter;
+  double worst_s = 0;
+  for (const auto& [ray, pixel] : SampleLens(out.profile.lens, out.profile.image_size)) {
+    const Pixel rendered = ideal.pinhole.PixelFromNormalised(ray.x() / ray.z(), ray.y() / ray.z());
+    if (ray.z() <= 0 || !IsInFrame(rendered, ideal.size)) continue;
+    worst_s = std::max(worst_s, std::abs(cycles.DelaySeconds(ideal.size, rendered) -
+                                         real.DelaySeconds(out.profile.image_size, pixel)));
+  }
+  if (worst_s > 1e-5) {
+    out.Note(
+        fmt::format("Cycles times rows before the lens bends them, so by up to {:.2f} ms wrongly",
+                    1000 * worst_s));
+  }
+  return cycles.readout_ms / 1000;
+}
+
+std::string WriteBlender(Writing& out) {
+  const IdealCamera ideal = out.Frame(Framing::kAll);
+  const auto [width, height] = ideal.size;
+  if (ideal.size != out.profile.image_size) {
+    throw Error("Blender composites at the size that it renders; use --scale in place of --size");
+  }
+  const auto [fx, fy, cx, cy] = ideal.pinhole;
+  if (const double overscan = out.pinhole().fx / fx; overscan > 1.1) {
+    out.Note(fmt::format(
+        "the overscan leaves the middle {0:.2f} times softer than the camera's; for full detail "
+        "pass --scale {0:.2f}, and shrink the result",
+        overscan));
+  }
+  if (const Overscan lacking = OverscanFor(out.profile, ideal);
+      !lacking.is_complete || lacking.factors.maxCoeff() > 1.001) {
+    out.Note("the pinhole does not see all that this lens does, so some of the frame stays empty");
+  }
+  out.result.st_map = MakeStMap(out.profile, ideal, Direction::kDistort);
+  out.result.st_map_file = std::filesystem::path(out.options.file).replace_extension(".stmap.exr");
+
+  // A JSON string is a Python string too.
+  const std::string values = fmt::format(
+      "WIDTH, HEIGHT = {}, {}\n"
+      "FX, FY, CX, CY = {}\n"
+      "SENSOR_WIDTH_MM = {}\n"
+      "READOUT_S = {}\n"
+      "ST_MAP = {}\n",
+      width, height, Decimals({fx, fy, cx, cy}), Decimal(out.options.sensor_width_mm),
+      Decimal(CyclesReadoutSeconds(out, ideal)),
+      DumpJson(std::filesystem::absolute(out.result.st_map_file).string()));
+  std::string script(kBlenderSetup);
+  const size_t first = script.find("WIDTH, HEIGHT =");
+  return script.replace(first, script.find("\n\n", first) + 1 - first, values);
+}
+
+}  // namespace
+
+Format BlenderFormat() {
+  return {.name = "blender", .label = "Blender", .write = WriteBlender, .has_ideal_camera = true};
+}
+
+}  // namespace plumbline

@@ -1,0 +1,163 @@
+#include "plumbline/exchange/reading.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "plumbline/camera/error.h"
+#include "plumbline/camera/text_file.h"
+
+namespace plumbline {
+namespace {
+
+std::string SomeOf(std::span<const std::string> names) {
+  constexpr size_t kMost = 6;
+  if (names.size() <= kMost) return fmt::format("{:.40}", fmt::join(names, ", "));
+  return fmt::format("{:.40}, ... {:.40}", fmt::join(names.first(3), ", "), names.back());
+}
+
+}  // namespace
+
+size_t Reading::ChooseCamera(std::span<const std::string> names) const {
+  if (options.camera.empty()) {
+    if (names.size() == 1) return 0;
+    Refuse(fmt::format("holds {} cameras ({}); choose one with --profile-camera", names.size(),
+                       SomeOf(names)));
+  }
+  const auto found = std::ranges::find(names, Lowercase(options.camera), Lowercase);
+  if (found == names.end()) {
+    Refuse(fmt::format("has no camera \"{:.40}\"; give --profile-camera one of {}", options.camera,
+                       SomeOf(names)));
+  }
+  return found - names.begin();
+}
+
+ImageSize Reading::Size(std::optional<ImageSize> recorded) const {
+  if (recorded) return *recorded;
+  if (!options.size) Refuse("records no image size; give it with --profile-size WxH");
+  return *options.size;
+}
+
+Distortion Reading::OpenCvDistortion(std::span<const double> values,
+                                     std::optional<Distortion> model) const {
+  if (!model && values.size() == 4) {
+    model = options.model;
+    if (!model) {
+      Refuse(
+          "its four coefficients may be k1, k2, p1, p2 or a fisheye's k1 to k4; say which with "
+          "--profile-model brown_conrady or --profile-model fisheye");
+    }
+  }
+  const auto any_from = [&](size_t first) {
+    return std::ranges::any_of(values.subspan(std::min(first, values.size())),
+                               [](double value) { return value != 0; });
+  };
+  const auto at = [&](size_t index) { return index < values.size() ? values[index] : 0; };
+  if (model && std::holds_alternative<Fisheye>(*model)) {
+    if (any_from(4)) Refuse("has over four coefficients for a fisheye; correct the model or them");
+    return Fisheye{{at(0), at(1), at(2), at(3)}};
+  }
+  constexpr std::array<size_t, 6> kCounts = {0, 4, 5, 8, 12, 14};
+  if (std::ranges::count(kCounts, values.size()) == 0) {
+    Refuse(fmt::format("has {} distortion coefficients; give 4, 5, 8, 12 or 14, in OpenCV's order",
+                       values.size()));
+  }
+  if (any_from(12)) RefuseModel("tilted sensor (tauX, tauY)");
+  if (any_from(8)) RefuseModel("thin prism (s1 to s4)");
+  return BrownConrady{{at(0), at(1), at(4), at(2), at(3), at(5), at(6), at(7)}};
+}
+
+Lens Reading::Refitted(std::string_view what, std::span<const Sighting> sightings,
+                       const Pinhole& start) {
+  const Refit refit = FitLens(sightings, start, LensForm::kRational);
+  if (std::isinf(refit.worst_px)) {
+    Refuse(fmt::format("{} fits no model of Plumbline's; check its coefficients", what));
+  }
+  const std::string outcome =
+      fmt::format("{} was refitted, and is off by up to {}", what, DescribeError(refit.worst_px));
+  if (refit.worst_px > kRefitLimitPx && !options.force) {
+    Refuse(outcome + "; calibrate again, or accept that with `plumbline convert --force`");
+  }
+  refit_error_px = refit.worst_px;
+  notes.push_back(outcome);
+  return refit.lens;
+}
+
+void Reading::Refuse(std::string_view cause) const { throw Error(file, cause); }
+
+void Reading::RefuseModel(std::string_view name) const {
+  Refuse(fmt::format(
+      "Plumbline cannot read its lens model, {:.80}; calibrate again, or save it as one of "
+      "OpenCV's pinhole or fisheye models",
+      name));
+}
+
+std::optional<JsonField> FindAny(const JsonField& parent,
+                                 std::initializer_list<std::string_view> keys) {
+  for (const std::string_view key : keys) {
+    if (auto field = parent.Find(key)) return field;
+  }
+  return std::nullopt;
+}
+
+double AnyNumber(const JsonField& field) { return field.Number(-1e12, 1e12); }
+
+double NumberOr(const JsonField& parent, std::string_view key, double otherwise) {
+  const auto field = parent.Find(key);
+  return field ? AnyNumber(*field) : otherwise;
+}
+
+std::vector<double> Numbers(const JsonField& field) {
+  if (field.json().is_object()) return Numbers(field["data"]);
+  if (!field.json().is_array()) return {AnyNumber(field)};
+  std::vector<double> numbers;
+  for (const JsonField& item : field.Items()) {
+    std::ranges::copy(Numbers(item), std::back_inserter(numbers));
+  }
+  return numbers;
+}
+
+std::vector<double> Numbers(const JsonField& field, size_t count) {
+  std::vector<double> numbers = Numbers(field);
+  if (numbers.size() != count) field.Reject(fmt::format("{} numbers", count));
+  return numbers;
+}
+
+ImageSize SizeFrom(const JsonField& width, const JsonField& height) {
+  return {width.Integer(1, kMaxImageSide), height.Integer(1, kMaxImageSide)};
+}
+
+ImageSize SizeFrom(const JsonField& pair) {
+  if (pair.json().is_object()) return pair.Size();
+  const std::vector<JsonField> sides = pair.Items();
+  if (sides.size() != 2) pair.Reject("a width and a height");
+  return SizeFrom(sides[0], sides[1]);
+}
+
+std::optional<ImageSize> FindSize(const JsonField& parent, std::string_view width_key,
+                                  std::string_view height_key) {
+  if (!FindAny(parent, {width_key, height_key})) return std::nullopt;
+  return SizeFrom(parent[width_key], parent[height_key]);
+}
+
+Pinhole PinholeFromMatrix(const JsonField& matrix) {
+  const std::vector<double> k = Numbers(matrix, 9);
+  if (k[0] == 0) matrix.Reject("calibrated first: fx is 0");
+  if (k[3] != 0 || k[6] != 0 || k[7] != 0 || k[8] != 1) {
+    matrix.Reject("[fx 0 cx; 0 fy cy; 0 0 1], row by row");
+  }
+  // Less than this moves no point by a thousandth of a pixel.
+  if (std::abs(k[1]) > 1e-4) {
+    matrix.Reject(fmt::format("free of skew ({:g}), which Plumbline does not model", k[1]));
+  }
+  return {k[0], k[4], k[2], k[5]};
+}
+
+RollingShutter GivenReadout(double signed_readout_ms) {
+  using enum ReadoutDirection;
+  return {ReadoutStatus::kGiven, Shutter{std::abs(signed_readout_ms),
+                                         signed_readout_ms < 0 ? kBottomToTop : kTopToBottom}};
+}
+
+}  // namespace plumbline

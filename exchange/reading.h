@@ -1,0 +1,66 @@
+#pragma once
+
+// What the formats' readers share.
+
+#include <initializer_list>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "plumbline/camera/json_field.h"
+#include "plumbline/exchange/import.h"
+#include "plumbline/exchange/refit.h"
+
+namespace plumbline {
+
+// A file being read. Whatever cannot be settled throws an Error that names it.
+struct Reading {
+  std::string_view text;
+  const std::filesystem::path& file;
+  JsonField root;  // Empty for a format made of lines.
+  const ImportOptions& options;
+  std::optional<double> refit_error_px;
+  std::vector<std::string> notes;
+
+  // Which of the file's cameras is meant.
+  size_t ChooseCamera(std::span<const std::string> names) const;
+  // The file's own, or else the caller's.
+  ImageSize Size(std::optional<ImageSize> recorded) const;
+  // From coefficients in OpenCV's order. Without a model, their number or the caller must tell.
+  Distortion OpenCvDistortion(std::span<const double> values,
+                              std::optional<Distortion> model) const;
+  // Our nearest lens to one that we have no formula for. `what` names it.
+  Lens Refitted(std::string_view what, std::span<const Sighting> sightings, const Pinhole& start);
+
+  [[noreturn]] void Refuse(std::string_view cause) const;
+  [[noreturn]] void RefuseModel(std::string_view name) const;
+};
+
+// The first of several spellings that is there.
+std::optional<JsonField> FindAny(const JsonField& parent,
+                                 std::initializer_list<std::string_view> keys);
+
+double AnyNumber(const JsonField& field);
+double NumberOr(const JsonField& parent, std::string_view key, double otherwise);
+// In reading order, from a list, a list of rows, or a matrix with "data".
+std::vector<double> Numbers(const JsonField& field);
+std::vector<double> Numbers(const JsonField& field, size_t count);
+
+ImageSize SizeFrom(const JsonField& width, const JsonField& height);
+// From [width, height] or {width, height}.
+ImageSize SizeFrom(const JsonField& pair);
+std::optional<ImageSize> FindSize(const JsonField& parent, std::string_view width_key,
+                                  std::string_view height_key);
+
+Pinhole PinholeFromMatrix(const JsonField& matrix);
+// For tools that count from the picture's corner, where the first pixel's centre is (0.5, 0.5).
+inline Pinhole PinholeFromCornerOrigin(double fx, double fy, double cx, double cy) {
+  return {fx, fy, cx - 0.5, cy - 0.5};
+}
+
+// From a readout that is negative where the picture is read from the bottom.
+RollingShutter GivenReadout(double signed_readout_ms);
+
+}  // namespace plumbline
