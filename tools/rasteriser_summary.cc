@@ -48,13 +48,18 @@ std::string SummariseUnreal(const Json& values) {
   };
   const auto number = [&](const char* key) { return values[key].get<double>(); };
   const double error_px = number("refit_error_px");
-  std::string text = SummaryRow("Unreal", fmt::format("FxFy {},  image center {}", pair("fx_fy"),
-                                                      pair("image_center")));
+  std::string text = SummaryRow(
+      "Unreal", fmt::format("FxFy {},  image center {}", pair("fx_fy"), pair("image_center")));
   if (!values.contains("k1")) {
-    return text + SummaryRow("", fmt::format("use ST maps, from convert: its spherical model would be off by up to {}", DescribeError(error_px)));
+    return text +
+           SummaryRow("",
+                      fmt::format(
+                          "use ST maps, from convert: its spherical model would be off by up to {}",
+                          DescribeError(error_px)));
   }
-  text += SummaryRow("", fmt::format("K1 {:.7g},  K2 {:.7g},  K3 {:.7g},  P1 {:.7g},  P2 {:.7g}",
-                                    number("k1"), number("k2"), number("k3"), number("p1"), number("p2")));
+  text += SummaryRow(
+      "", fmt::format("K1 {:.7g},  K2 {:.7g},  K3 {:.7g},  P1 {:.7g},  P2 {:.7g}", number("k1"),
+                      number("k2"), number("k3"), number("p1"), number("p2")));
   if (error_px > 0) text += SummaryRow("", "refitted, and off by up to " + DescribeError(error_px));
   return text;
 }

@@ -57,8 +57,8 @@ std::string WriteGlsl(Writing& out) {
       "{}",
       ShaderFile("lens.glsl"), size.width, size.height, GlslLens(out.profile.lens),
       DescribeError(inverse.worst_px), GlslLens(Lens({}, inverse.formula)), GlslShutter(out),
-      ideal.size.width, ideal.size.height, Decimals({fx, fy}),
-      Decimals({cx, cy}), ShaderFile("camera.glsl"));
+      ideal.size.width, ideal.size.height, Decimals({fx, fy}), Decimals({cx, cy}),
+      ShaderFile("camera.glsl"));
 }
 
 }  // namespace

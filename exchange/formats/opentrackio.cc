@@ -120,9 +120,14 @@ Profile ReadOpenTrackIo(Reading& in) {
   const std::vector<Sighting> sightings = SampleFormula(formula, distorts, offset, profile);
   const double share = 1.0 * std::ssize(sightings) / std::ssize(SampleFrame(profile.image_size));
   if (share < 0.9) {
-    in.Refuse(fmt::format("its distortion must be refitted, but folds back on itself over {:.0f}% of the frame; check its coefficients", 100 * (1 - share)));
+    in.Refuse(
+        fmt::format("its distortion must be refitted, but folds back on itself over {:.0f}% of the "
+                    "frame; check its coefficients",
+                    100 * (1 - share)));
   }
-  profile.lens = in.Refitted(distorts ? "its lens with a distortionOffset" : "its distorted-to-undistorted (D-U) lens", sightings, pinhole);
+  profile.lens = in.Refitted(
+      distorts ? "its lens with a distortionOffset" : "its distorted-to-undistorted (D-U) lens",
+      sightings, pinhole);
   return profile;
 }
 
