@@ -1,8 +1,11 @@
 #include "plumbline/camera/readout_motion.h"
 
 #include <algorithm>
+#include <bitset>
 #include <cmath>
+#include <limits>
 #include <numbers>
+#include <utility>
 
 namespace plumbline {
 namespace {
@@ -18,9 +21,78 @@ const NodeMatrix& ChebyshevAtNodes() {
   return values;
 }
 
-// The result is longer by 1 + |gibbs|^2.
-Ray Turned(const Ray& ray, const Eigen::Vector3d& gibbs) {
-  return (1 - gibbs.squaredNorm()) * ray + 2 * (gibbs.cross(ray) + gibbs.dot(ray) * gibbs);
+// Rays side by side, each in a row, so that a sum over them all is vector arithmetic.
+template <int kCount>
+using Rays = Eigen::Array<double, kCount, 3>;
+template <int kCount>
+using Values = Eigen::Array<double, kCount, 1>;
+
+// The Gibbs vectors, by Clenshaw's recurrence.
+template <int kCount>
+Rays<kCount> TurnsAt(std::span<const Eigen::Vector3d> terms, const Values<kCount>& phases) {
+  const Values<kCount> x = (phases * (1 / ReadoutMotion::kMaxPhase)).max(-1.0).min(1.0);
+  Rays<kCount> turns;
+  for (int axis = 0; axis < 3; ++axis) {
+    Values<kCount> sum = Values<kCount>::Zero();
+    Values<kCount> previous = sum;
+    for (auto term = terms.rbegin(); term != terms.rend(); ++term) {
+      previous = std::exchange(sum, (*term)[axis] - previous + 2 * x * sum);
+    }
+    turns.col(axis) = sum - x * previous;
+  }
+  return turns;
+}
+
+// Each result is longer by 1 + |gibbs|^2.
+template <int kCount>
+Rays<kCount> Turned(const Rays<kCount>& rays, const Rays<kCount>& gibbs) {
+  const Values<kCount> along = (gibbs * rays).rowwise().sum();
+  const Values<kCount> kept = 1 - gibbs.square().rowwise().sum();
+  Rays<kCount> turned;
+  for (int x = 0; x < 3; ++x) {
+    const int y = (x + 1) % 3;
+    const int z = (x + 2) % 3;
+    turned.col(x) = kept * rays.col(x) + 2 * (gibbs.col(y) * rays.col(z) -
+                                              gibbs.col(z) * rays.col(y) + along * gibbs.col(x));
+  }
+  return turned;
+}
+
+constexpr int kSearchBatch = 8;
+const Pixel kNoPixel = Pixel::Constant(std::numeric_limits<double>::quiet_NaN());
+
+// The secant method, on the gap between the phase tried and that of the pixel which it gives.
+void SearchLines(const ReadoutMotion& motion, const Lens& lens, ImageSize size,
+                 std::span<const Ray> middle_rays, Pixel* pixels) {
+  const auto count = std::ssize(middle_rays);
+  Rays<kSearchBatch> rays = Rays<kSearchBatch>::Zero();
+  Values<kSearchBatch> phases = Values<kSearchBatch>::Zero();
+  Values<kSearchBatch> gaps = phases;
+  std::bitset<kSearchBatch> searching;
+  for (int i = 0; i < count; ++i) {
+    rays.row(i) = middle_rays[i];
+    searching[i] = !pixels[i].hasNaN();
+    if (searching[i]) gaps[i] = ReadoutPhase(motion.direction(), size, pixels[i]);
+  }
+  Values<kSearchBatch> steps = gaps;
+  for (int tries = 0; tries < 12 && searching.any(); ++tries) {
+    phases += steps;
+    const Rays<kSearchBatch> seen = Turned<kSearchBatch>(rays, -TurnsAt(motion.terms(), phases));
+    for (int i = 0; i < count; ++i) {
+      if (!searching[i]) continue;
+      const Pixel pixel = lens.Project(seen.row(i)).value_or(kNoPixel);
+      const double gap = ReadoutPhase(motion.direction(), size, pixel) - phases[i];
+      const double onward = gap == gaps[i] ? 0 : gap / (gaps[i] - gap);
+      // The error of a last step along the secant goes as this product.
+      searching[i] = std::abs(gap * gaps[i]) > 2e-7;
+      pixels[i] = searching[i] ? pixel : pixel + onward * (pixel - pixels[i]);
+      steps[i] *= onward;
+      gaps[i] = gap;
+    }
+  }
+  for (int i = 0; i < count; ++i) {
+    if (searching[i]) pixels[i] = kNoPixel;
+  }
 }
 
 }  // namespace
@@ -52,40 +124,18 @@ ReadoutMotion ReadoutMotion::Scaled(double factor) const {
   return scaled;
 }
 
-// Clenshaw's recurrence.
-Eigen::Vector3d ReadoutMotion::TurnAt(double phase) const {
-  const double x = std::clamp(phase / kMaxPhase, -1.0, 1.0);
-  Eigen::Vector3d sum = Eigen::Vector3d::Zero();
-  Eigen::Vector3d previous = sum;
-  for (auto term = terms_.rbegin(); term != terms_.rend(); ++term) {
-    previous = *term + 2 * x * sum - previous;
-    std::swap(sum, previous);
-  }
-  return sum - x * previous;
-}
-
 Ray ReadoutMotion::MiddleFromLine(const Ray& ray, double phase) const {
-  return Turned(ray, TurnAt(phase));
+  return Turned<1>(ray.transpose(), TurnsAt(terms_, Values<1>(phase))).transpose();
 }
 
-// The secant method, on the gap between the phase tried and that of the pixel which it gives.
-std::optional<Pixel> ReadoutMotion::Project(const Lens& lens, ImageSize size,
-                                            const Ray& middle_ray) const {
-  std::optional<Pixel> pixel = lens.Project(middle_ray);
-  if (!pixel || is_still()) return pixel;
-  double phase = 0;
-  double gap = ReadoutPhase(direction_, size, *pixel);
-  double step = gap;
-  for (int tries = 0; tries < 12; ++tries) {
-    phase += step;
-    const std::optional<Pixel> next = lens.Project(Turned(middle_ray, -TurnAt(phase)));
-    if (!next) break;
-    const double next_gap = ReadoutPhase(direction_, size, *next) - phase;
-    if (std::abs(next_gap) < 1e-9) return next;
-    step *= next_gap / (gap - next_gap);
-    gap = next_gap;
+void ReadoutMotion::Project(const Lens& lens, ImageSize size, std::span<const Ray> middle_rays,
+                            Pixel* pixels) const {
+  std::ranges::transform(middle_rays, pixels,
+                         [&](const Ray& ray) { return lens.Project(ray).value_or(kNoPixel); });
+  for (size_t first = 0; first < middle_rays.size() && !is_still(); first += kSearchBatch) {
+    const size_t count = std::min<size_t>(kSearchBatch, middle_rays.size() - first);
+    SearchLines(*this, lens, size, middle_rays.subspan(first, count), pixels + first);
   }
-  return std::nullopt;
 }
 
 }  // namespace plumbline

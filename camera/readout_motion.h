@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -37,14 +36,12 @@ class ReadoutMotion {
 
   // The ray at the frame's timestamp, of any length, for one that was seen at `phase`.
   Ray MiddleFromLine(const Ray& ray, double phase) const;
-  // The pixel that saw what lay along `middle_ray` at the frame's timestamp. Its line sets its time
-  // and its time its line, so this is a search.
-  [[nodiscard]] std::optional<Pixel> Project(const Lens& lens, ImageSize size,
-                                             const Ray& middle_ray) const;
+  // The pixels that saw what lay along these rays at the frame's timestamp; NaN where none did. A
+  // pixel's line sets its time and its time its line, so this is a search, quickest in batches.
+  void Project(const Lens& lens, ImageSize size, std::span<const Ray> middle_rays,
+               Pixel* pixels) const;
 
  private:
-  Eigen::Vector3d TurnAt(double phase) const;
-
   ReadoutDirection direction_ = ReadoutDirection::kTopToBottom;
   std::vector<Eigen::Vector3d> terms_;
 };

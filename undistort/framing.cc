@@ -62,8 +62,9 @@ double CropWidening(const Profile& profile, const IdealCamera& same, double wide
       const Pixel widened = centre + scale * (pixel - centre);
       Ray ray;
       same.Unproject(profile.lens, {&widened, 1}, &ray);
-      const auto seen = motion.Project(profile.lens, profile.image_size, ray);
-      return seen && IsInFrame(*seen, profile.image_size);
+      Pixel seen;
+      motion.Project(profile.lens, profile.image_size, {&ray, 1}, &seen);
+      return IsInFrame(seen, profile.image_size);
     };
     if (is_seen(widening)) continue;
     double unseen = std::exchange(widening, 0);

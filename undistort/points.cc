@@ -31,28 +31,29 @@ PointMap::PointMap(const Profile& profile, const IdealCamera& ideal, Direction d
 
 void PointMap::MapBatch(std::span<const Pixel> from, Pixel* to, PointStatus* statuses) const {
   using enum PointStatus;
+  for (size_t i = 0; i < from.size(); ++i)
+    statuses[i] = from[i].allFinite() ? kBeyondLens : kNotFinite;
+  std::array<Ray, kPointBatch> storage;
+  const std::span rays(storage.data(), from.size());
   const bool undistorts = direction_ == Direction::kUndistort;
-  std::array<Ray, kPointBatch> rays;
   if (undistorts) {
-    lens_.Unproject(from, {rays.data(), from.size()});
+    lens_.Unproject(from, rays);
+    for (size_t i = 0; i < from.size(); ++i) {
+      if (!motion_.is_still()) {
+        rays[i] =
+            motion_.MiddleFromLine(rays[i], ReadoutPhase(motion_.direction(), real_size_, from[i]));
+      }
+      if (!ideal_.keeps_lens && rays[i].z() <= 0) statuses[i] = kBehindCamera;
+      to[i] = ideal_.Project(lens_, rays[i])
+                  .value_or(Pixel::Constant(std::numeric_limits<double>::quiet_NaN()));
+    }
   } else {
     ideal_.Unproject(lens_, from, rays.data());
+    motion_.Project(lens_, real_size_, rays, to);
   }
+  const ImageSize destination = undistorts ? ideal_.size : real_size_;
   for (size_t i = 0; i < from.size(); ++i) {
-    Ray& ray = rays[i];
-    if (undistorts && !motion_.is_still()) {
-      ray = motion_.MiddleFromLine(ray, ReadoutPhase(motion_.direction(), real_size_, from[i]));
-    }
-    const std::optional<Pixel> result =
-        undistorts ? ideal_.Project(lens_, ray) : motion_.Project(lens_, real_size_, ray);
-    if (result) {
-      statuses[i] = IsInFrame(*result, undistorts ? ideal_.size : real_size_) ? kOk : kOutsideFrame;
-    } else if (!from[i].allFinite()) {
-      statuses[i] = kNotFinite;
-    } else {
-      statuses[i] = undistorts && !ideal_.keeps_lens && ray.z() <= 0 ? kBehindCamera : kBeyondLens;
-    }
-    to[i] = result.value_or(Pixel::Constant(std::numeric_limits<double>::quiet_NaN()));
+    if (!to[i].hasNaN()) statuses[i] = IsInFrame(to[i], destination) ? kOk : kOutsideFrame;
   }
 }
 

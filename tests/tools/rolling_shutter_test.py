@@ -194,7 +194,6 @@ def test_the_shaky_clips_corners_are_ideal(plumbline, shared):
         misses = np.concatenate([
             np.linalg.norm(corners[:, None, 2:] - np.array(exact)[:, 2:], axis=2).min(axis=1)
             for corners, exact in zip(found, truth["ideal_corners"], strict=True)])
-        print(option, len(misses), np.sqrt(np.mean(misses**2)))
         assert len(misses) > 0.95 * sum(map(len, truth["ideal_corners"]))
         assert np.sqrt(np.mean(misses**2)) < 0.2
 
@@ -208,6 +207,4 @@ def test_a_near_board_is_not_bent(plumbline, shared):
                 flat = cv2.perspectiveTransform(corners[None, :, :2], plane)[0]
                 misses += list(np.linalg.norm(flat - corners[:, 2:], axis=1))
         return np.sqrt(np.mean(np.square(misses)))
-    before, after = bend_px(), bend_px("--rolling-shutter")
-    print(before, after)
-    assert after < before
+    assert bend_px("--rolling-shutter") < bend_px()

@@ -11,6 +11,7 @@ plumbline_test(undistort
   framing_test.cc
   geometry_test.cc
   points_test.cc
+  shutter_test.cc
   warp_test.cc
   LINK warp_scenes hwy::hwy)
 # As one source they compile in half the time, most of which goes on Eigen and GoogleTest.
@@ -18,6 +19,6 @@ set_target_properties(undistort_test PROPERTIES UNITY_BUILD ON)
 
 # Mesa has compute shaders, so the fragment shaders get their turn when it is held to OpenGL 3.3.
 add_test(NAME undistort.OpenGL33 COMMAND undistort_test
-         --gtest_filter=*EveryFormat*/OpenGL:*TheLensSays/OpenGL:*Wider*/OpenGL)
+         --gtest_filter=*EveryFormat*/OpenGL:*Says/OpenGL:*Wider*/OpenGL)
 set_tests_properties(undistort.OpenGL33 PROPERTIES LABELS undistort
   ENVIRONMENT MESA_GL_VERSION_OVERRIDE=3.3 SKIP_REGULAR_EXPRESSION "\\[  SKIPPED \\]")

@@ -54,18 +54,20 @@ Warp EveryBackEnd::MakeWarp(const Profile& profile, WarpOptions options) {
   return Warp(profile, options);
 }
 
-Image EveryBackEnd::Apply(const Warp& warp, ConstImageView source, const PlaneFormat& format) {
+Image EveryBackEnd::Apply(const Warp& warp, ConstImageView source, const PlaneFormat& format,
+                          const ReadoutMotion& motion) {
   Image output = AllocateImage(warp.output_size(), source.channels, source.type);
-  warp.Apply(source, output, format);
+  warp.Apply(source, output, format, motion);
   return output;
 }
 
-Image EveryBackEnd::SourcePositions(const Profile& profile, WarpOptions options) {
+Image EveryBackEnd::SourcePositions(const Profile& profile, WarpOptions options,
+                                    const ReadoutMotion& motion) {
   options.interpolation = Interpolation::kLinear;
   const Warp warp = MakeWarp(profile, options);
   const Image positions = Paint(warp.source_size(), 2, SampleType::kFloat,
                                 [](int x, int y, int channel) { return channel == 0 ? x : y; });
-  return Apply(warp, positions, {.empty = {kNowhere, kNowhere}});
+  return Apply(warp, positions, {.empty = {kNowhere, kNowhere}}, motion);
 }
 
 INSTANTIATE_TEST_SUITE_P(Warp, EveryBackEnd, testing::ValuesIn(BackEndNames()),

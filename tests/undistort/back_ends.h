@@ -19,9 +19,11 @@ class EveryBackEnd : public testing::TestWithParam<std::string> {
   void TearDown() override;
 
   static Warp MakeWarp(const Profile& profile, WarpOptions options);
-  static Image Apply(const Warp& warp, ConstImageView source, const PlaneFormat& format = {});
+  static Image Apply(const Warp& warp, ConstImageView source, const PlaneFormat& format = {},
+                     const ReadoutMotion& motion = {});
   // Where the warp really reads, as two float channels: a linear filter of a picture of positions.
-  static Image SourcePositions(const Profile& profile, WarpOptions options);
+  static Image SourcePositions(const Profile& profile, WarpOptions options,
+                               const ReadoutMotion& motion = {});
 };
 
 }  // namespace plumbline

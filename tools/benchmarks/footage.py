@@ -66,12 +66,15 @@ def time_video(rounds: int) -> None:
     run("ffmpeg -v error -i scene.bmp -vf format=yuv420p,loop=119:1,crop=1920:1080:3*n:2*n,"
         "noise=alls=3:allf=t -r 25 -c:v libx264 -preset veryfast -b:v 16M clip.mp4")
     transcode = f"ffmpeg -v error -y -i clip.mp4 {X264}"
-    ours, plain, corrected = fastest([
+    ours, shutter, plain, corrected = fastest([
         lambda: run("./plumbline undistort clip.mp4 -p p.json -o out.mp4"),
+        lambda: run("./plumbline undistort clip.mp4 -p p.json -o out.mp4 --rolling-shutter "
+                    "--readout 25"),
         lambda: run(f"{transcode} out.mp4"),
         lambda: run(f"{transcode} -vf lenscorrection=k1=-0.1:i=bilinear out.mp4")], rounds)
     row("1080p H.264, 120 frames", ours, "ffmpeg, no warp", plain)
     row("1080p H.264, 120 frames", ours, "ffmpeg `lenscorrection`, bilinear", corrected)
+    row("The same, `--rolling-shutter`", shutter, "Plumbline, lens only", ours)
 
 
 def opencv_loop(files: list[pathlib.Path], width: int, height: int) -> None:

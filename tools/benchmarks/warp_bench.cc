@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 #include <hwy/targets.h>
 
+#include "plumbline/undistort/cameras.h"
 #include "plumbline/undistort/points.h"
 #include "plumbline/undistort/warp.h"
 #include "warp_cases.h"
@@ -67,6 +68,17 @@ void TimeBuilding(benchmark::State& state, const WarpCase& job) {
   state.SetLabel(CamerasJson(job.profile));
 }
 
+// A frame's own mesh, as a rolling shutter needs, for a pan with tremor.
+void TimeShutterMesh(benchmark::State& state, const WarpCase& job) {
+  const WarpCameras cameras(job.profile, {job.direction});
+  const ReadoutMotion motion({25}, [](double delay_s) {
+    const double angle_rad = 0.5 * delay_s + 0.002 * std::sin(60 * delay_s + 1);
+    return Eigen::Quaterniond(Eigen::AngleAxisd(angle_rad, Ray(0.6, 0.8, 0)));
+  });
+  const PlaneLayout layout{{}, cameras.source_size(), cameras.output_size()};
+  Time(state, [&] { benchmark::DoNotOptimize(Mesh(cameras.Map(motion), layout, true)); });
+}
+
 void TimePoints(benchmark::State& state, const WarpCase& job) {
   std::mt19937 random(1);
   std::uniform_real_distribution<double> x(0, job.profile.image_size.width - 1);
@@ -90,6 +102,7 @@ void RegisterWarpBenchmarks() {
   constexpr std::array kTypeNames = {"u8", "u16", "f32"};
   for (const WarpCase& job : WarpCases()) {
     Register(job.name + "/build", TimeBuilding, job);
+    Register(job.name + "/shutter-mesh", TimeShutterMesh, job);
     if (job.name.starts_with("1080p")) Register(job.name + "/points", TimePoints, job);
     for (int type = 0; type < 3; ++type) {
       for (const auto interpolation :
