@@ -1,5 +1,8 @@
 # How every Plumbline target is declared.
 
+# Where a program is, in its run-time path.
+set(PLUMBLINE_ORIGIN "$<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>")
+
 function(plumbline_warnings target)
   target_compile_options(${target} PRIVATE
     "$<IF:$<CXX_COMPILER_ID:MSVC>,/W4,-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers>")
@@ -16,6 +19,8 @@ function(plumbline_library name)
   add_library(plumbline::${name} ALIAS plumbline_${name})
   target_include_directories(plumbline_${name} PUBLIC $<BUILD_INTERFACE:${include_root}>)
   target_compile_features(plumbline_${name} PUBLIC cxx_std_20)
+  # Within a project that names no build type, the kernels would be dozens of times slower.
+  target_compile_options(plumbline_${name} PRIVATE $<$<CONFIG:>:-O2>)
   plumbline_warnings(plumbline_${name})
 endfunction()
 

@@ -1,14 +1,3 @@
-find_package(JPEG REQUIRED)
-find_package(OpenImageIO 2.4 REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(exiv2 REQUIRED IMPORTED_TARGET exiv2)
-pkg_check_modules(libdeflate REQUIRED IMPORTED_TARGET libdeflate)
-pkg_check_modules(libheif REQUIRED IMPORTED_TARGET libheif>=1.15)
-pkg_check_modules(spng REQUIRED IMPORTED_TARGET spng>=0.7)
-pkg_check_modules(libav REQUIRED IMPORTED_TARGET
-                  libavcodec libavformat libavutil libswresample libswscale)
-pkg_check_modules(libavdevice REQUIRED IMPORTED_TARGET libavdevice)
-
 plumbline_library(datasets
   clip.cc
   clip_frame.cc
@@ -62,7 +51,7 @@ target_link_libraries(plumbline_datasets
           PkgConfig::libheif PkgConfig::spng TBB::tbb ${CMAKE_DL_LIBS})
 
 # plumbline_module(oiio LOADER SOURCES...) declares a module that is loaded on first use (see
-# module.h), from beside the program or else from the build folder. In the source LOADER, its file's
+# module.h), from beside the program or from the library folder. In the source LOADER, its file's
 # name is PLUMBLINE_OIIO_MODULE.
 function(plumbline_module name loader)
   add_library(plumbline_${name} MODULE ${ARGN})
@@ -70,21 +59,27 @@ function(plumbline_module name loader)
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} WINDOWS_EXPORT_ALL_SYMBOLS ON)
   plumbline_warnings(plumbline_${name})
   add_dependencies(plumbline_datasets plumbline_${name})
+  if(PLUMBLINE_INSTALL)
+    install(TARGETS plumbline_${name} LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+  endif()
   string(TOUPPER ${name} upper)
   set_property(SOURCE ${loader} PROPERTY COMPILE_DEFINITIONS
                PLUMBLINE_${upper}_MODULE="$<TARGET_FILE_NAME:plumbline_${name}>")
 endfunction()
 
+pkg_check_modules(libavdevice REQUIRED IMPORTED_TARGET libavdevice)
 plumbline_module(cameras video/camera.cc video/cameras_module.cc)
 target_link_libraries(plumbline_cameras PRIVATE PkgConfig::libavdevice)
 
+find_package(OpenImageIO 2.4 REQUIRED)
 plumbline_module(oiio stills/oiio_loader.cc
   stills/oiio_module.cc stills/oiio_reader.cc stills/oiio_writer.cc picture.cc recycled_memory.cc)
 target_include_directories(plumbline_oiio PRIVATE ${PROJECT_BINARY_DIR}/include/datasets)
 target_link_libraries(plumbline_oiio PRIVATE plumbline::camera OpenImageIO::OpenImageIO)
 
+# CMake puts link folders on a program's run-time path, and takes them off again when installing it.
+target_link_directories(plumbline_datasets INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_LIBDIR}>)
 if(UNIX)
-  target_link_options(plumbline_datasets INTERFACE
-    "LINKER:-rpath,$<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>"
-    "LINKER:-rpath,$<TARGET_FILE_DIR:plumbline_oiio>")
+  target_link_options(plumbline_datasets INTERFACE "LINKER:-rpath,${PLUMBLINE_ORIGIN}")
 endif()

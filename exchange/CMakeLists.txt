@@ -1,9 +1,3 @@
-find_package(pugixml REQUIRED)
-find_package(yaml-cpp REQUIRED)
-if(NOT TARGET yaml-cpp::yaml-cpp)  # Its name from 0.8 on.
-  add_library(yaml-cpp::yaml-cpp ALIAS yaml-cpp)
-endif()
-
 plumbline_library(exchange
   document.cc
   export.cc

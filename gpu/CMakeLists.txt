@@ -1,4 +1,3 @@
-find_package(Threads REQUIRED)
 find_program(PLUMBLINE_GLAD_PYTHON python3 HINTS /usr/bin REQUIRED DOC "A Python that has glad 2")
 
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)

@@ -1,5 +1,3 @@
-find_package(CLI11 2.1 REQUIRED)
-
 plumbline_library(tools
   clip_motion.cc
   command.cc
@@ -34,9 +32,6 @@ plumbline_library(tools
 target_link_libraries(plumbline_tools
   PUBLIC plumbline::camera fmt::fmt
   PRIVATE plumbline::datasets CLI11::CLI11 nlohmann_json::nlohmann_json)
-find_package(PkgConfig REQUIRED)
-find_package(ZLIB REQUIRED)
-pkg_check_modules(Cairo REQUIRED IMPORTED_TARGET cairo)
 target_link_libraries(plumbline_tools PRIVATE plumbline::calib PkgConfig::Cairo TBB::tbb ZLIB::ZLIB)
 target_link_libraries(plumbline_tools PUBLIC plumbline::undistort)
 target_link_libraries(plumbline_tools PUBLIC plumbline::exchange)

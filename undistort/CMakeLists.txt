@@ -1,5 +1,3 @@
-find_package(hwy 1.0.3 REQUIRED)
-
 plumbline_library(undistort
   cameras.cc
   cpu/remap.cc
