@@ -8,32 +8,21 @@
 namespace plumbline {
 namespace {
 
-class StillsClip : public Clip {
+class StillsClip : public EvenClip {
  public:
-  StillsClip(Reel reel, std::optional<double> fps) : reel_(std::move(reel)), fps_(fps) {}
-
-  double duration_s() const override { return StartOf(count()); }
-
-  Span Seek(double position_s) override {
-    const double index = std::floor(position_s * fps_.value_or(1) + 1e-7);
-    index_ = static_cast<int>(std::clamp(index, 0.0, count() - 1.0));
-    return {StartOf(index_), StartOf(index_ + 1), index_ == count() - 1};
-  }
+  StillsClip(const Reel& reel, std::optional<double> fps)
+      : EvenClip(static_cast<int>(reel.stills.size()), fps.value_or(1)), reel_(reel), fps_(fps) {}
 
   ClipFrame Read() override {
-    const std::filesystem::path& file = reel_.stills[index_].path;
-    FramePlace place{index_};
-    if (fps_) place.time_s = reel_.StepOf(index_) / *fps_;
+    const std::filesystem::path& file = reel_.stills[index()].path;
+    FramePlace place{index()};
+    if (fps_) place.time_s = reel_.StepOf(index()) / *fps_;
     return {ReadStill(file, JpegLayout::kRgb), file, place};
   }
 
  private:
-  int count() const { return static_cast<int>(reel_.stills.size()); }
-  double StartOf(int index) const { return index / fps_.value_or(1); }
-
   Reel reel_;
   std::optional<double> fps_;
-  int index_ = 0;
 };
 
 class VideoClip : public Clip {
@@ -117,6 +106,11 @@ class VideoClip : public Clip {
 };
 
 }  // namespace
+
+Clip::Span EvenClip::Seek(double position_s) {
+  index_ = static_cast<int>(std::clamp(position_s * fps_ + 1e-7, 0.0, count_ - 1.0));
+  return {index_ / fps_, (index_ + 1) / fps_, index_ == count_ - 1};
+}
 
 std::unique_ptr<Clip> OpenClip(const Reel& reel, std::optional<double> stills_fps) {
   if (!reel.is_video()) return std::make_unique<StillsClip>(reel, stills_fps);

@@ -29,6 +29,23 @@ class Clip {
   virtual ClipFrame Read() = 0;
 };
 
+// Frames that follow one another at a fixed rate.
+class EvenClip : public Clip {
+ public:
+  EvenClip(int count, double fps) : count_(count), fps_(fps) {}
+
+  double duration_s() const final { return count_ / fps_; }
+  Span Seek(double position_s) final;
+
+ protected:
+  int index() const { return index_; }
+
+ private:
+  int count_;
+  double fps_;
+  int index_ = 0;
+};
+
 // This, Seek and Read throw Error for a file that is unreadable; other positions may still work.
 std::unique_ptr<Clip> OpenClip(const Reel& reel, std::optional<double> stills_fps = {});
 

@@ -52,8 +52,9 @@ ClipFrame::ClipFrame(const VideoReader& video, std::shared_ptr<AVFrame> decoded,
   if (decoded_->sample_aspect_ratio.num > 0) {
     still_.pixel_aspect = av_q2d(decoded_->sample_aspect_ratio);
   }
-  luma_ = LumaFrames({place.index, 0, place.time_s, file_.string()}, video, decoded_,
-                     1 / av_q2d(video.frame_rate()));
+  place_.period_s = 1 / av_q2d(video.frame_rate());
+  luma_ =
+      LumaFrames({place.index, 0, place.time_s, file_.string()}, video, decoded_, place_.period_s);
 }
 
 bool ClipFrame::has_floats() const {

@@ -2,6 +2,7 @@
 
 #include "plumbline/tools/commands.h"
 #include "plumbline/tools/profile_summary.h"
+#include "plumbline/tools/view/subject.h"
 #include "plumbline/tools/view/viewer.h"
 
 namespace plumbline {
@@ -15,7 +16,8 @@ struct ViewCommand {
 
 void RunView(const ViewCommand& command) {
   view::ViewOptions options = command.options;
-  if (command.distorts) options.lens.warp.direction = Direction::kDistort;
+  if (command.distorts || view::SceneNamedBy(options.inputs))
+    options.lens.warp.direction = Direction::kDistort;
   if (!options.recording.empty() &&
       weakly_canonical(absolute(options.recording)) == weakly_canonical(absolute(options.output))) {
     throw UsageError("--keep and -o name the same file");
@@ -32,21 +34,27 @@ void AddViewCommand(const Command& program) {
       "view", "See and adjust a correction in a window, or be guided through a calibration",
       "  plumbline view clip.mp4 -p lens.json\n"
       "  plumbline view photos/ -o by-eye.json\n"
+      "  plumbline view propeller\n"
       "  plumbline view /dev/video0 --calibrate --size 1280x720 --keep take.mp4 -o lens.json");
   const auto self = std::make_shared<ViewCommand>();
   view::ViewOptions& options = self->options;
   LensOptions& lens = options.lens;
-  command.Paths("input", options.inputs, "Videos, images or folders; or a camera").Required();
+  command
+      .Paths("input", options.inputs,
+             "Videos, images or folders; a camera; or a scene: board, poles or propeller")
+      .Required();
   const auto profile = AddProfileOption(command, lens.profile, "Default: an ideal lens");
   const auto output = command.Path("-o,--output", options.output,
                                    "Where to save the profile (default: a new file)");
   command.Flag("--distort", self->distorts, "Start by distorting, not undistorting");
+  command.Flag("--rolling-shutter", options.rolling_shutter,
+               "Start by removing the readout's skew too");
   command.Choice("--framing", lens.warp.ideal.framing, "The framing to start with (default: crop)");
   command.Choice("--interpolation", lens.warp.interpolation, "The filter (default: cubic)");
   command.Choice("--backend", lens.warp.backend, "Where to warp (default: auto, the faster)");
   command.Flag("--rescale", lens.rescale, "The frames are the profile's, resized and not cropped");
 
-  command.Size("--size", options.mode.size, "WxH", "The camera's picture size");
+  command.Size("--size", options.mode.size, "WxH", "The camera's picture size, or the scene's");
   command.Number("--fps", options.mode.fps, 1e-3, 1e6,
                  "The camera's frame rate; or that of images, which makes them a clip");
   command.Parsed(

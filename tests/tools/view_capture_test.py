@@ -96,9 +96,11 @@ def test_an_unplugged_camera_loses_neither_calibration_nor_footage(view, plumbli
     assert times[:20] * 30 == pytest.approx([0, 1, 2, 3, *range(5, 21)], abs=0.01)
 
 
-def test_closing_in_mid_capture_finishes_it(view, plumbline, camera):
+def test_starting_again_and_closing_in_mid_capture(view, plumbline, camera):
     viewer = view("/dev/zero", "--calibrate", "--keep", "take.mkv", "-o", "lens.json", **camera)
     viewer.until_log(": good")
+    viewer.keys("n")
+    viewer.until(lambda: re.search("Started again.*: good", viewer.log(), re.DOTALL))
     viewer.press_close_button()
     viewer.ends()
     assert json.loads((plumbline.folder / "lens.json").read_text())["quality"]["verdict"] == "good"

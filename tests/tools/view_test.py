@@ -14,7 +14,7 @@ FOCAL, K1 = 480.0, -0.25
 CAMERA = np.array([[FOCAL, 0, 319.5], [0, FOCAL, 199.5], [0, 0, 1]])
 STAGE_WIDTH = 1045
 # In the panel.
-DISTORT_BUTTON, K1_SLIDER_Y, SLIDER_X = (1270, 60), 222, (1144, 1338)
+DISTORT_BUTTON, K1_SLIDER_Y, NAME_FIELD_Y = (1270, 60), 222, 515
 
 
 def ramps():
@@ -28,7 +28,9 @@ def picture_box(screen):
     stage = screen[:, :STAGE_WIDTH].astype(int)
     blue = (stage[..., 2] > 250) & (stage.sum(axis=2) < 755)
     columns, rows = (np.flatnonzero(blue.sum(axis=axis) > 100) for axis in (0, 1))
-    return (columns[0], rows[0], columns[-1] + 1, rows[-1] + 1) if len(rows) else None
+    if len(columns) and len(rows):
+        return columns[0], rows[0], columns[-1] + 1, rows[-1] + 1
+    return None
 
 
 def split_x(screen):
@@ -129,7 +131,7 @@ def test_direction_and_framing_show_and_save_what_the_commands_write(compared, p
 def test_slider_moves_the_picture_and_closing_asks_before_losing_it(compared, folder):
     viewer, box = compared
     original = (folder / "lens.json").read_text()
-    viewer.drag((1200, K1_SLIDER_Y), (SLIDER_X[0] - 50, K1_SLIDER_Y))
+    viewer.drag((1200, K1_SLIDER_Y), (1100, K1_SLIDER_Y))
     viewer.until_pixels(lambda screen: shows(screen, box, undistorted(-0.6), (0.5, 1)))
     viewer.press_close_button()
     viewer.until_title("Save?")
@@ -160,6 +162,22 @@ def test_starts_ideal_and_a_failed_save_keeps_the_window_until_discarded(view, f
     viewer.ends()
 
 
+def test_numbers_and_names_are_typed_without_setting_off_keys(compared, folder):
+    viewer, box = compared
+    viewer.display.xdotool("keydown", "ctrl", "mousemove", 1200, K1_SLIDER_Y, "click", 1,
+                           "keyup", "ctrl", "type", "--", "-0.125")
+    viewer.keys("Return")
+    viewer.until_pixels(lambda screen: shows(screen, box, undistorted(-0.125), (0.5, 1)))
+    viewer.click(1320, NAME_FIELD_Y)
+    viewer.keys("ctrl+a")
+    viewer.display.xdotool("type", "quiz 100%.json")
+    viewer.keys("Return")
+    viewer.until_log("Saved quiz 100%.json")
+    viewer.keys("q")
+    viewer.ends()
+    assert json.loads((folder / "quiz 100%.json").read_text())["lens"]["k1"] == -0.125
+
+
 def film_counting(folder, name):
     """Thirty frames at 10 a second, of which the nth is grey 8 n."""
     frames = b"".join(bytes([8 * n]) * (64 * 48) for n in range(30))
@@ -174,7 +192,8 @@ def counts(number):
 
 def test_plays_steps_and_scrubs_a_clip(view, plumbline):
     film_counting(plumbline.folder, "count.mp4")
-    viewer = view("count.mp4")
+    (plumbline.folder / "other.mp4").symlink_to("count.mp4")
+    viewer = view("count.mp4", "other.mp4")
     seen = set()
     viewer.until_pixels(lambda screen: seen.add(screen[300, 800, 1]) or len(seen) > 4)
     for keys, number in [("Home Right Right", 2), ("shift+Right Left", 11), ("End Right", 29)]:
@@ -185,6 +204,8 @@ def test_plays_steps_and_scrubs_a_clip(view, plumbline):
     viewer.until_pixels(counts(7))
     viewer.keys("p", "space")
     viewer.until(lambda: "/" not in viewer.title())
+    viewer.keys("Next")
+    viewer.until_title("other.mp4")
     viewer.keys("q")
     viewer.ends()
     assert abs(cv2.imread(str(plumbline.folder / "count-7-undistorted.png")).mean() - 56) <= 1
@@ -206,6 +227,53 @@ def test_steps_through_pictures_upright_and_past_a_bad_one(view, folder):
     viewer.until_title("10.jpg  3 / 3")
     upright = cv2.rotate(ramps(), cv2.ROTATE_90_CLOCKWISE)
     viewer.until_pixels(lambda screen: (box := picture_box(screen)) and shows(screen, box, upright))
+
+
+def save_picture(viewer, folder):
+    before = set(folder.glob("[!.]*.png"))
+    viewer.keys("p")
+    return cv2.imread(str(viewer.until(lambda: set(folder.glob("[!.]*.png")) - before).pop()))
+
+
+def test_a_scene_leans_with_the_readout_and_is_set_upright_again(view, plumbline):
+    def lean_px():
+        """Of the middle pole, from the top of the picture to its bottom."""
+        picture = save_picture(viewer, plumbline.folder)[:, 130:190].astype(int)
+        is_pole = picture[..., 2] - picture[..., 0] > 120
+        rows, columns = np.nonzero(is_pole)
+        return 180 * np.polyfit(rows, columns, 1)[0]
+
+    viewer = view("poles", "--size", "320x180")
+    viewer.keys("Home")
+    at_25_ms = lean_px()
+    assert at_25_ms < -4
+    viewer.drag((1200, 384), (1350, 384))
+    assert lean_px() == pytest.approx(2 * at_25_ms, abs=1)
+    viewer.keys("d")
+    assert lean_px() == pytest.approx(0, abs=1)
+    viewer.keys("t")
+    assert lean_px() == pytest.approx(2 * at_25_ms, abs=1)
+
+
+def test_the_readout_straightens_real_footage_once_it_is_tracked(view, plumbline, shared):
+    truth = json.loads((shared / "data/synthetic/shaky.truth.json").read_text())
+    lens = [f"--{name.replace('fx', 'focal')}={value}"
+            for name, value in truth["lens"].items() if name != "fy"]
+    plumbline("profile", "new", "--size", "1280x720", *lens, "--readout", 27, "-o", "lens.json")
+    viewer = view(shared / "data/synthetic/shaky.mp4", "-p", "lens.json", "--framing", "same")
+
+    def error_px():
+        grey = save_picture(viewer, plumbline.folder)[..., 1].copy()
+        ideal = np.array(truth["ideal_corners"][100], np.float32)[:, 2:]
+        found = cv2.findChessboardCornersSB(grey, (10, 7))[1]
+        return np.sqrt(np.mean(np.linalg.norm(found - ideal, axis=2).min(axis=1) ** 2))
+
+    viewer.keys("End", "shift+Left", "shift+Left", "Right")
+    viewer.until_title("0:03.333")
+    assert error_px() > 2
+    viewer.keys("5", "Up")
+    viewer.until_title("(unsaved)")
+    viewer.until(lambda: "(tracking)" not in viewer.title() and error_px() < 0.5)
 
 
 def test_says_why_it_cannot_start(plumbline, folder, tmp_path_factory):

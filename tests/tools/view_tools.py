@@ -41,7 +41,11 @@ class Display:
         with os.fdopen(reader) as pipe:
             self.name = f":{int(pipe.readline())}"
         self.environment = {**os.environ, "DISPLAY": self.name}
-        self.screen_file = folder / "Xvfb_screen0"
+        # An XWD file: a header, a colour map, and rows of BGRX.
+        data = np.memmap(folder / "Xvfb_screen0", mode="r")
+        header = struct.unpack(">20I", data[:80])
+        rows = data[header[0] + 12 * header[19]:][:WIDTH * HEIGHT * 4]
+        self.screen = rows.reshape(HEIGHT, WIDTH, 4)[..., 2::-1]
 
     def close(self):
         self.server.terminate()
@@ -52,11 +56,8 @@ class Display:
                               capture_output=True, text=True, check=False).stdout.strip()
 
     def pixels(self):
-        """RGB, from the XWD file's header, colour map and BGRX rows."""
-        data = self.screen_file.read_bytes()
-        header = struct.unpack(">20I", data[:80])
-        rows = np.frombuffer(data, np.uint8, WIDTH * HEIGHT * 4, header[0] + 12 * header[19])
-        return rows.reshape(HEIGHT, WIDTH, 4)[..., 2::-1]
+        """RGB, as they are now."""
+        return np.array(self.screen)
 
     def press_close_button(self, window):
         """Sends what a window manager would, which Debian 12's xdotool cannot."""

@@ -21,16 +21,19 @@ add_library(plumbline_view STATIC
   notices.cc
   player.cc
   profile_file.cc
+  shutter_effect.cc
   stage.cc
+  studio.cc
   subject.cc
   texture.cc
   theme.cc
+  tracker.cc
   transport.cc
   viewer.cc
   viewport.cc
   window.cc)
 target_link_libraries(plumbline_view
-  PUBLIC plumbline::calib plumbline::datasets plumbline::tools
+  PUBLIC plumbline::calib plumbline::datasets plumbline::render plumbline::tools
   PRIVATE plumbline::gpu Fontconfig::Fontconfig PkgConfig::imgui glfw TBB::tbb)
 target_compile_definitions(plumbline_view PRIVATE GLFW_INCLUDE_NONE)
 # Nearly every file needs Eigen, and joined into a few sources they parse it less often.

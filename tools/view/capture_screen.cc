@@ -62,6 +62,7 @@ void CaptureScreen::StartAfresh() {
   abandoned_.push_back(std::exchange(capture_, NewCapture(desk_)));
   status_ = capture_->status();
   desk_.live->Replace(capture_);
+  desk_.notices.Tell("Started again");
 }
 
 void CaptureScreen::FollowCapture() {

@@ -4,6 +4,7 @@
 #include <imgui_stdlib.h>
 
 #include "plumbline/tools/view/guide.h"
+#include "plumbline/tools/view/studio.h"
 #include "plumbline/tools/view/theme.h"
 #include "plumbline/tools/view/transport.h"
 
@@ -21,18 +22,25 @@ LensOptions LensOptionsOf(const ViewOptions& options) {
 
 std::filesystem::path FrameFileName(const Showing& showing) {
   const ClipFrame& frame = *showing.frame;
-  return fmt::format("{}{}-{}ed{}", frame.file().stem().string(),
-                     frame.is_still() ? "" : fmt::format("-{}", frame.place().index),
-                     NameOf(showing.plan->options.warp.direction),
-                     frame.has_floats() ? ".exr" : ".png");
+  return fmt::format(
+      "{}{}-{}ed{}", frame.file().stem().string(),
+      frame.is_still() && frame.file().has_extension() ? ""
+                                                       : fmt::format("-{}", frame.place().index),
+      NameOf(showing.plan->options.warp.direction), frame.has_floats() ? ".exr" : ".png");
 }
 
 }  // namespace
 
 CompareScreen::CompareScreen(Desk& desk, LensEdit edit)
-    : desk_(desk), controls_(std::move(edit), LensOptionsOf(desk.options)) {
-  desk_.player.SetLook(controls_.look());
-  if (!desk_.subject.reels.empty()) {
+    : desk_(desk),
+      controls_(std::move(edit), LensOptionsOf(desk.options),
+                desk.options.rolling_shutter || desk.subject.studio) {
+  const std::shared_ptr<Studio>& studio = desk_.subject.studio;
+  shutter_effect_.Watch(studio, nullptr, {});
+  SendLook();
+  if (studio) {
+    desk_.player.Open([studio] { return studio; }, true);
+  } else if (!desk_.subject.reels.empty()) {
     desk_.live.reset();
     OpenReel(0);
   } else if (!desk_.live) {
@@ -48,7 +56,8 @@ std::string CompareScreen::Draw(Layout layout, Keys& keys) {
   desk_.stage.HandleZoomKeys(keys);
   {
     const Pane pane("controls", layout.panel, Pane::Kind::kPanel);
-    if (controls_.Draw(desk_.stage, keys)) desk_.player.SetLook(controls_.look());
+    const bool has_news = controls_.uses_shutter() && shutter_effect_.Follow(*showing);
+    if (controls_.Draw(desk_.stage, keys, shutter_effect_.note()) || has_news) SendLook();
     DrawSaving(keys);
     const Profile& profile = edit().profile();
     if (profile.quality && profile.quality->verdict) {
@@ -59,13 +68,25 @@ std::string CompareScreen::Draw(Layout layout, Keys& keys) {
   const Pane pane("stage", layout.picture, Pane::Kind::kBare);
   desk_.stage.Draw(*showing, layout.picture);
   desk_.DrawNotices(layout.picture);
+  if (controls_.uses_shutter() && shutter_effect_.is_tracking()) title += " (tracking)";
   return title + (edit().is_unsaved() ? " (unsaved)" : "");
+}
+
+void CompareScreen::SendLook() {
+  Look look{edit().profile(), controls_.options()};
+  if (const auto& shutter = look.profile.rolling_shutter.shutter;
+      shutter && controls_.uses_shutter()) {
+    look.motion = shutter_effect_.Motion(*shutter);
+  }
+  desk_.player.SetLook(std::move(look));
 }
 
 void CompareScreen::OpenReel(int index) {
   reel_ = index;
   const Reel& reel = desk_.subject.reels.at(index);
   const std::optional<double> fps = desk_.options.mode.fps;
+  shutter_effect_.Watch(nullptr, &reel, fps);
+  SendLook();
   desk_.player.Open(
       [opened = std::move(desk_.subject.clip), reel, fps]() -> std::shared_ptr<Clip> {
         return opened ? opened : OpenClip(reel, fps);
@@ -76,8 +97,8 @@ void CompareScreen::OpenReel(int index) {
 std::string CompareScreen::DrawTimeline(Layout& layout, const Showing& showing, Keys& keys) {
   const std::vector<Reel>& reels = desk_.subject.reels;
   const int reel_count = static_cast<int>(reels.size());
-  if (reel_count == 0) return "";
-  const int still_count = static_cast<int>(reels[reel_].stills.size());
+  if (desk_.live) return "";
+  const int still_count = reels.empty() ? 0 : static_cast<int>(reels[reel_].stills.size());
   if (const int step = reel_count > 1 ? keys.Either("PgUp", "PgDn", "other clips") : 0) {
     OpenReel((reel_ + step + reel_count) % reel_count);
   }

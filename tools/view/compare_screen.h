@@ -4,6 +4,7 @@
 
 #include "plumbline/tools/view/controls.h"
 #include "plumbline/tools/view/desk.h"
+#include "plumbline/tools/view/shutter_effect.h"
 
 namespace plumbline::view {
 
@@ -19,6 +20,7 @@ class CompareScreen {
   bool SaveProfile();
 
  private:
+  void SendLook();
   void OpenReel(int index);
   std::string DrawTimeline(Layout& layout, const Showing& showing, Keys& keys);
   void DrawSaving(Keys& keys);
@@ -26,6 +28,7 @@ class CompareScreen {
 
   Desk& desk_;
   Controls controls_;
+  ShutterEffect shutter_effect_;
   int reel_ = 0;
 };
 

@@ -9,12 +9,13 @@
 
 namespace plumbline::view {
 
-bool Controls::Draw(Stage& stage, Keys& keys) {
+bool Controls::Draw(Stage& stage, Keys& keys, const std::string& shutter_note) {
   WarpOptions& warp = options_.warp;
   const auto settings = [&] {
-    return std::tuple(edit_.profile(), warp.direction, warp.ideal.framing);
+    return std::tuple(edit_.profile(), warp.direction, warp.ideal.framing, uses_shutter_);
   };
   const auto before = settings();
+  const double readout_ms = edit_.Get(Dial::kReadout);
   HandleKeys(keys);
 
   Heading("Picture");
@@ -26,7 +27,8 @@ bool Controls::Draw(Stage& stage, Keys& keys) {
   RowLabel("Grid");
   Segments("grid", {"None", "Straight", "Lens"}, stage.grid);
   DrawLens();
-  DrawShutter();
+  DrawShutter(shutter_note);
+  if (edit_.Get(Dial::kReadout) != readout_ms) uses_shutter_ = true;
   return settings() != before;
 }
 
@@ -34,6 +36,7 @@ void Controls::HandleKeys(Keys& keys) {
   WarpOptions& warp = options_.warp;
   if (keys.Pressed("D", "undistort or distort")) warp.direction = Opposite(warp.direction);
   if (keys.Pressed("F", "framing")) warp.ideal.framing = Following(warp.ideal.framing, 3);
+  if (keys.Pressed("T", "shutter")) uses_shutter_ = !uses_shutter_;
   if (const int digit = keys.Digit(5, "pick a slider"); digit >= 0) {
     selected_ = static_cast<Dial>(digit);
   }
@@ -57,10 +60,10 @@ void Controls::DrawLens() {
   DrawDial("Focal", Dial::kFocal, "%.1f px");
 }
 
-void Controls::DrawShutter() {
+void Controls::DrawShutter(const std::string& note) {
   const std::optional<Shutter> shutter = edit_.profile().rolling_shutter.shutter;
   Heading("Rolling shutter");
-  DrawDial("Readout", Dial::kReadout, shutter ? "%.2f ms" : "unknown (%.2f)");
+  DrawDial("Readout", Dial::kReadout, shutter ? "%.2f ms" : "unknown##%.2f");
   constexpr std::array kDirections = {"top to bottom", "bottom to top", "left to right",
                                       "right to left"};
   int direction = static_cast<int>(shutter.value_or(Shutter{}).direction);
@@ -71,6 +74,10 @@ void Controls::DrawShutter() {
     edit_.SetDirection(static_cast<ReadoutDirection>(direction));
   }
   ImGui::EndDisabled();
+  RowLabel("Effect");
+  const bool distorts = options_.warp.direction == Direction::kDistort;
+  Segments("effect", {"Ignore", distorts ? "Add" : "Remove"}, uses_shutter_);
+  if (uses_shutter_ && !note.empty()) Paragraph(note, kAccentColour);
 }
 
 void Controls::DrawDial(const char* label, Dial dial, const char* format) {

@@ -9,23 +9,26 @@ namespace plumbline::view {
 // The panel and keys that change the lens, and how it is applied.
 class Controls {
  public:
-  Controls(LensEdit edit, LensOptions options)
-      : edit_(std::move(edit)), options_(std::move(options)) {}
+  Controls(LensEdit edit, LensOptions options, bool uses_shutter)
+      : edit_(std::move(edit)), options_(std::move(options)), uses_shutter_(uses_shutter) {}
 
-  // In the current pane. True if the look has changed.
-  bool Draw(Stage& stage, Keys& keys);
+  // In the current pane. True if a setting has changed.
+  bool Draw(Stage& stage, Keys& keys, const std::string& shutter_note);
 
   LensEdit& edit() { return edit_; }
-  Look look() const { return {edit_.profile(), options_}; }
+  const LensOptions& options() const { return options_; }
+  // Whether the readout is to be taken out of the picture, or put into it.
+  bool uses_shutter() const { return uses_shutter_; }
 
  private:
   void HandleKeys(Keys& keys);
   void DrawLens();
-  void DrawShutter();
+  void DrawShutter(const std::string& note);
   void DrawDial(const char* label, Dial dial, const char* format);
 
   LensEdit edit_;
   LensOptions options_;
+  bool uses_shutter_;
   Dial selected_ = Dial::kK1;
 };
 

@@ -13,6 +13,7 @@ namespace plumbline::view {
 struct ViewOptions {
   std::vector<std::filesystem::path> inputs;
   LensOptions lens;
+  bool rolling_shutter = false;
   std::filesystem::path output;  // Where the profile is saved.
   CameraMode mode;               // Its frame rate also makes images a clip.
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "plumbline/tools/view/studio.h"
+
 namespace plumbline::view {
 namespace {
 
@@ -12,29 +14,11 @@ std::chrono::steady_clock::duration TicksOf(double seconds) {
   return std::chrono::duration_cast<std::chrono::steady_clock::duration>(Seconds(seconds));
 }
 
-class Correction : public PictureFilter {
- public:
-  explicit Correction(const Showing& showing) : showing_(showing) {}
-
-  ImageSize OutputSize(ImageSize /*input*/, const std::filesystem::path& /*file*/) const override {
-    return showing_.plan->warp.output_size();
-  }
-  void Apply(const Picture& input, const Picture& output, FramePlace /*place*/) const override {
-    for (size_t index = 0; index < input.planes.size(); ++index) {
-      const Plane& plane = input.planes[index];
-      showing_.plan->warp.Apply(plane.pixels, output.planes[index].pixels, plane.format);
-    }
-  }
-
- private:
-  const Showing& showing_;
-};
-
 }  // namespace
 
 void Showing::SaveCorrected(const std::filesystem::path& file) const {
   Notes unheard;
-  WriteStill(file, frame->Filtered(Correction(*this), file), kDefaultJpegQuality, unheard);
+  WriteStill(file, frame->Filtered(*filter, file), kDefaultJpegQuality, unheard);
 }
 
 Player::Player(std::function<void()> on_change)
@@ -49,9 +33,10 @@ void Player::Open(std::function<std::shared_ptr<Clip>()> open, bool moves) {
   Post([this, open = std::move(open), moves] {
     clip_ = nullptr;
     sought_s_.reset();
-    has_moved_ = false;
+    needs_reading_ = false;
     next_ = {.plan = next_.plan};
     clip_ = open();
+    studio_ = std::dynamic_pointer_cast<Studio>(clip_);
     sought_s_ = 0;
     FinishSeeking();
     next_.is_playing = moves && !next_.span.is_last;
@@ -63,17 +48,18 @@ void Player::ShowLive(ClipFrame frame, std::vector<Corner> corners) {
   Post([this, frame = std::move(frame), corners = std::move(corners)] {
     clip_ = nullptr;
     sought_s_.reset();
-    has_moved_ = false;
+    needs_reading_ = false;
     next_ = {.frame = frame, .corners = corners, .plan = next_.plan};
   });
 }
 
-void Player::SetLook(std::optional<Look> look) {
+void Player::SetLook(Look look) {
   Post([this, look = std::move(look)] {
     look_ = look;
     next_.plan.reset();
     next_.corrected = {};
-    if (next_.frame) next_.problem.clear();
+    if (studio_) needs_reading_ = true;
+    if (next_.frame || studio_) next_.problem.clear();
   });
 }
 
@@ -179,25 +165,35 @@ void Player::FinishSeeking() {
            .span = {position_s, position_s},
            .duration_s = clip_->duration_s(),
            .is_playing = next_.is_playing};
-  has_moved_ = false;
+  needs_reading_ = false;
   next_.span = clip_->Seek(position_s);
   next_.duration_s = clip_->duration_s();
-  has_moved_ = true;
+  needs_reading_ = true;
 }
 
 void Player::Refresh() {
   FinishSeeking();
-  if (std::exchange(has_moved_, false)) next_.frame = clip_->Read();
+  if (std::exchange(needs_reading_, false)) {
+    if (studio_ && look_) studio_->SetLook(*look_);
+    next_.frame = clip_->Read();
+    next_.original = {};
+  }
   if (!next_.frame) return;
   if (next_.original.data == nullptr) next_.original = next_.frame->Preview();
-  if (!look_ || next_.corrected.data != nullptr) return;
-  const ClipFrame& frame = *next_.frame;
+  if (look_ && next_.corrected.data == nullptr) Correct(*next_.frame);
+}
+
+void Player::Correct(const ClipFrame& frame) {
   if (!next_.plan || next_.plan->warp.source_size() != frame.size()) {
     next_.plan.reset();
     next_.plan = PlanWarp(look_->options, look_->profile, frame.size(), frame.file());
   }
-  const Correction correction(next_);
-  next_.corrected = frame.Preview(&correction);
+  if (studio_ && look_->options.warp.direction == Direction::kDistort) {
+    next_.filter = studio_->Refilming();
+  } else {
+    next_.filter = std::make_shared<Correction>(next_.plan->warp, look_->motion);
+  }
+  next_.corrected = frame.Preview(next_.filter.get());
 }
 
 }  // namespace plumbline::view

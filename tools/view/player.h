@@ -9,15 +9,11 @@
 
 #include "plumbline/calib/corners.h"
 #include "plumbline/datasets/clip.h"
-#include "plumbline/tools/warp_options.h"
+#include "plumbline/tools/view/correction.h"
 
 namespace plumbline::view {
 
-// How frames are to be corrected.
-struct Look {
-  Profile profile;
-  LensOptions options;
-};
+class Studio;
 
 // One frame, before and after. Pictures are 8-bit RGBA, with pixels as stored.
 struct Showing {
@@ -26,6 +22,7 @@ struct Showing {
   Image original;
   Image corrected;  // Empty without a look, or if there is a problem.
   std::optional<PlannedWarp> plan;
+  std::shared_ptr<const PictureFilter> filter;  // That made the corrected picture.
   std::string problem;
 
   Clip::Span span;
@@ -48,7 +45,7 @@ class Player {
   void Open(std::function<std::shared_ptr<Clip>()> open, bool moves);
   // Instead of a clip.
   void ShowLive(ClipFrame frame, std::vector<Corner> corners);
-  void SetLook(std::optional<Look> look);
+  void SetLook(Look look);
 
   void TogglePlaying();
   // These two pause.
@@ -68,21 +65,23 @@ class Player {
   void CatchUpWithClock();
   void FinishSeeking();
   void Refresh();
+  void Correct(const ClipFrame& frame);
 
   std::function<void()> on_change_;
 
   // Of the player's thread.
   std::shared_ptr<Clip> clip_;
+  std::shared_ptr<Studio> studio_;  // The clip, if it is one.
   std::optional<Look> look_;
   Showing next_;
   std::optional<double> sought_s_;
-  bool has_moved_ = false;
+  bool needs_reading_ = false;
+  bool is_stopping_ = false;
   Clock::time_point frame_due_;  // When the current frame's span began, while playing.
 
   mutable std::mutex mutex_;
   std::condition_variable changed_;
   std::vector<std::function<void()>> requests_;
-  bool is_stopping_ = false;
   std::shared_ptr<const Showing> showing_ = std::make_shared<Showing>();
   std::thread thread_;
 };

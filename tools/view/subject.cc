@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "plumbline/camera/text_file.h"
 #include "plumbline/tools/view/lens_edit.h"
+#include "plumbline/tools/view/studio.h"
 
 namespace plumbline::view {
 namespace {
@@ -25,20 +27,47 @@ void CheckUsage(const ViewOptions& options, std::span<const Reel> reels) {
   }
 }
 
+// With a readout, since a scene is there to show one.
+Profile SceneCamera(const CameraMode& mode) {
+  Profile camera = PlainCamera(mode.size.value_or(ImageSize{960, 540}));
+  camera.rolling_shutter = {ReadoutStatus::kGiven, Shutter{25}};
+  return camera;
+}
+
+void CheckSceneUsage(const ViewOptions& options) {
+  const CameraMode& mode = options.mode;
+  if (options.calibrates || mode.fps || !mode.format.empty() ||
+      (mode.size && !options.lens.profile.file.empty())) {
+    throw UsageError("a scene takes either -p or --size, and not --calibrate, --fps or --format");
+  }
+}
+
 }  // namespace
 
+std::optional<BuiltInScene> SceneNamedBy(std::span<const std::filesystem::path> inputs) {
+  std::error_code absent;
+  if (inputs.size() != 1 || exists(inputs.front(), absent)) return std::nullopt;
+  return Named<BuiltInScene>(Lowercase(inputs.front().string()));
+}
+
 Subject::Subject(const ViewOptions& options) {
-  if (std::ranges::none_of(options.inputs, IsCamera)) {
-    reels = ListFootage(options.inputs);
-    files = FootageFiles(options.inputs);
-  }
-  CheckUsage(options, reels);
   const bool has_profile = !options.lens.profile.file.empty();
   if (has_profile) {
     profile = LoadProfile(options.lens.profile);
     files.push_back(options.lens.profile.file);
   }
+  if (const std::optional<BuiltInScene> scene = SceneNamedBy(options.inputs)) {
+    CheckSceneUsage(options);
+    if (!has_profile) profile = SceneCamera(options.mode);
+    studio = std::make_shared<Studio>(*scene, Look{profile, options.lens});
+    return;
+  }
 
+  if (std::ranges::none_of(options.inputs, IsCamera)) {
+    reels = ListFootage(options.inputs);
+    std::ranges::copy(FootageFiles(options.inputs), std::back_inserter(files));
+  }
+  CheckUsage(options, reels);
   if (reels.empty() || options.calibrates) {
     CameraMode mode = options.mode;
     if (has_profile && !mode.size && !options.lens.rescale) mode.size = profile.image_size;
