@@ -264,9 +264,9 @@ def test_the_readout_straightens_real_footage_once_it_is_tracked(view, plumbline
 
     def error_px():
         grey = save_picture(viewer, plumbline.folder)[..., 1].copy()
-        ideal = np.array(truth["ideal_corners"][100], np.float32)[:, 2:]
-        found = cv2.findChessboardCornersSB(grey, (10, 7))[1]
-        return np.sqrt(np.mean(np.linalg.norm(found - ideal, axis=2).min(axis=1) ** 2))
+        ideal = np.array(truth["ideal_corners"][100], np.float32)[:, None, 2:].copy()
+        found = cv2.cornerSubPix(grey, ideal.copy(), (11, 11), (-1, -1), (3, 30, 0.01))
+        return np.sqrt(2 * np.mean((found - ideal) ** 2))
 
     viewer.keys("End", "shift+Left", "shift+Left", "Right")
     viewer.until_title("0:03.333")

@@ -58,7 +58,6 @@ std::string CaptureScreen::Draw(Layout layout, Keys& keys) {
 }
 
 void CaptureScreen::StartAfresh() {
-  capture_->StopFilming();
   abandoned_.push_back(std::exchange(capture_, NewCapture(desk_)));
   status_ = capture_->status();
   desk_.live->Replace(capture_);

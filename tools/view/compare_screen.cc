@@ -63,6 +63,7 @@ std::string CompareScreen::Draw(Layout layout, Keys& keys) {
     if (profile.quality && profile.quality->verdict) {
       Heading("As calibrated");
       DrawMeasurements(profile);
+      for (const Finding& finding : profile.quality->findings) Paragraph(finding.message);
     }
   }
   const Pane pane("stage", layout.picture, Pane::Kind::kBare);

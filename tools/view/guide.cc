@@ -109,12 +109,14 @@ void DrawProgress(const CaptureStatus& status, const Instruction& instruction) {
 void DrawMeasurements(const Profile& profile) {
   const Quality& quality = *profile.quality;
   constexpr std::array kColours = {kGoodColour, kAccentColour, kBadColour};
-  Figure("Verdict", std::string(NameOf(*quality.verdict)),
+  const bool has_figures = quality.verdict != Verdict::kUnusable;
+  const std::string residual =
+      has_figures && quality.rms_px ? fmt::format(", {:.3f} px RMS", *quality.rms_px) : "";
+  Figure("Verdict", std::string(NameOf(*quality.verdict)) + residual,
          kColours.at(static_cast<size_t>(*quality.verdict)));
-  if (quality.verdict == Verdict::kUnusable) return;
+  if (!has_figures) return;
   Figure("Focal", DescribeParameter(profile, "fx", profile.lens.pinhole().fx) + " px");
   Figure("Readout", DescribeShutter(profile.rolling_shutter));
-  if (quality.rms_px) Figure("Residual", fmt::format("{:.3f} px RMS", *quality.rms_px));
 }
 
 }  // namespace plumbline::view

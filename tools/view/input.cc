@@ -65,8 +65,9 @@ InputQueue::InputQueue(GLFWwindow* window) : mouse_(-FLT_MAX, -FLT_MAX) {
     if (action == GLFW_REPEAT && self.events_.size() > 1) return;
     self.events_.push_back({[=, &self] {
       ImGui_ImplGlfw_KeyCallback(from, key, scancode, action, mods);
-      if (action == GLFW_RELEASE || (mods & GLFW_MOD_ALT) != 0 || ImGui::GetIO().WantTextInput)
-        return;
+      // Only a text field stays active with no button held. WantTextInput says so two frames late.
+      const bool is_typing = ImGui::IsAnyItemActive() && !ImGui::IsAnyMouseDown();
+      if (action == GLFW_RELEASE || (mods & GLFW_MOD_ALT) != 0 || is_typing) return;
       self.key_ = {NameOfKey(key, scancode), (mods & GLFW_MOD_SHIFT) != 0};
     }});
   });

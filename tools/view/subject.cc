@@ -10,8 +10,7 @@ namespace plumbline::view {
 namespace {
 
 void CheckUsage(const ViewOptions& options, std::span<const Reel> reels) {
-  const bool is_camera = reels.empty();
-  if (is_camera) {
+  if (reels.empty()) {
     if (options.inputs.size() > 1) throw UsageError("a camera must be the only input");
     return;
   }
