@@ -17,7 +17,7 @@ target_link_libraries(robot plumbline::undistort)
 """
 LIGHT_PROGRAM = """
 #include <plumbline/undistort/warp.h>
-int main() { return plumbline::Warp({{8, 6}}).output_size().width == 8 ? 0 : 1; }
+int main() { return plumbline::Warp({{8, 6}}, {}).output_size().width == 8 ? 0 : 1; }
 """
 
 
@@ -52,8 +52,8 @@ def examples(prefix, tmp_path_factory):
 @pytest.fixture
 def lens(prefix, tmp_path):
     run(prefix / "bin/plumbline", "profile", "new", "--size", "640x360", "--focal", 400, "--k1",
-        -0.2, "--readout", 30, "-o", tmp_path / "lens.json")
-    return np.array([[400, 0, 319.5], [0, 400, 179.5], [0, 0, 1]]), np.array([-0.2, 0, 0, 0])
+        -0.1, "--readout", 30, "-o", tmp_path / "lens.json")
+    return np.array([[400, 0, 319.5], [0, 400, 179.5], [0, 0, 1]]), np.array([-0.1, 0, 0, 0])
 
 
 def test_the_program_uses_its_own_modules(prefix, lens, tmp_path):
