@@ -1,12 +1,23 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+pkg_check_modules(tinygltf REQUIRED IMPORTED_TARGET tinygltf)
+
 plumbline_library(render
+  asset.cc
   board_scene.cc
   built_in.cc
+  conventions.cc
   deform.cc
   exposure.cc
+  keyframes.cc
+  post_shutter.cc
   rendered_clip.cc
   renderer.cc
   scene.cc
+  scene_file.cc
+  scene_motion.cc
   shapes.cc
+  truth.cc
   views.cc
 
   gl/canvas.cc
@@ -14,6 +25,12 @@ plumbline_library(render
   gl/scene_pass.cc
   gl/sensor.cc
   gl/shutter_pass.cc
+
+  gltf/document.cc
+  gltf/material.cc
+  gltf/mesh.cc
+  gltf/model.cc
 )
 target_link_libraries(plumbline_render PUBLIC plumbline::camera
-                      PRIVATE plumbline::gpu plumbline::undistort fmt::fmt)
+  PRIVATE plumbline::gpu plumbline::undistort fmt::fmt nlohmann_json::nlohmann_json PkgConfig::stb
+          PkgConfig::tinygltf)

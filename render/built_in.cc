@@ -26,7 +26,7 @@ double ViewRad(const Profile& camera) {
 
 // A cube around the camera. Its walls are unlit, so that all are equally easy to track.
 void AddRoom(const Profile& camera, double radius_m, Scene& scene) {
-  const double repeats = 1.6 / ViewRad(camera);
+  const double repeats = 0.8 / ViewRad(camera);
   const auto wall = MakePlane(Eigen::Vector2d::Constant(2.001 * radius_m),
                               {Eigen::Vector2d(0, 0), Eigen::Vector2d(repeats, repeats)});
   Material material{.is_unlit = true};

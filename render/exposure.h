@@ -15,6 +15,8 @@ struct Exposure {
   Shutter shutter;
   double open_s = 0;  // Centred on each line's time.
 
+  bool is_by_rows() const { return shutter.direction <= ReadoutDirection::kBottomToTop; }
+  int line_count() const { return is_by_rows() ? size.height : size.width; }
   double readout_s() const { return 1e-3 * shutter.readout_ms; }
   // The last line's time; the first line's is its opposite.
   double end_s() const { return std::abs(shutter.DelaySeconds(size, Pixel::Zero())); }

@@ -7,7 +7,7 @@
 namespace plumbline {
 
 int Scene::FrameCount() const {
-  return std::max(1, static_cast<int>(std::lround(duration_s * frame_rate_hz)));
+  return static_cast<int>(std::clamp(std::round(duration_s * frame_rate_hz), 1.0, 1e9));
 }
 
 int Scene::AddNode(Animated<Eigen::Affine3d> parent_from_node, std::optional<int> parent) {
@@ -17,6 +17,22 @@ int Scene::AddNode(Animated<Eigen::Affine3d> parent_from_node, std::optional<int
 
 int Scene::AddNode(const Eigen::Affine3d& parent_from_node, std::optional<int> parent) {
   return AddNode([parent_from_node](double) { return parent_from_node; }, parent);
+}
+
+void Scene::Insert(const Scene& other, int parent) {
+  const auto first = static_cast<int>(nodes.size());
+  for (const Node& node : other.nodes)
+    AddNode(node.parent_from_node, node.parent ? first + *node.parent : parent);
+  for (Part part : other.parts) {
+    part.node += first;
+    if (part.skin) {
+      std::vector<Joint> joints = *part.skin;
+      for (Joint& joint : joints) joint.node += first;
+      part.skin = std::make_shared<std::vector<Joint>>(std::move(joints));
+    }
+    parts.push_back(std::move(part));
+  }
+  files.insert(files.end(), other.files.begin(), other.files.end());
 }
 
 std::vector<Eigen::Affine3d> Scene::WorldFromNodes(double time_s) const {

@@ -108,6 +108,8 @@ struct Lighting {
   Eigen::Vector3f ground = {0.26F, 0.23F, 0.2F};
 };
 
+inline constexpr size_t kMaxSceneParts = 100'000;  // In a file.
+
 struct Scene {
   std::vector<Node> nodes;
   std::vector<Part> parts;
@@ -125,6 +127,8 @@ struct Scene {
   // Returns its index.
   int AddNode(Animated<Eigen::Affine3d> parent_from_node, std::optional<int> parent = {});
   int AddNode(const Eigen::Affine3d& parent_from_node, std::optional<int> parent = {});
+  // Adds another scene's nodes and parts under one of this one's nodes.
+  void Insert(const Scene& other, int parent);
   std::vector<Eigen::Affine3d> WorldFromNodes(double time_s) const;
 };
 

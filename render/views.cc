@@ -12,9 +12,6 @@ using Eigen::AlignedBox2i;
 using Eigen::Vector2d;
 
 constexpr int kMaxViewSide = 4096;
-// Half a pixel of filter, and a texel on either side for interpolation.
-constexpr double kFilterReachPx = 0.5;
-constexpr double kFilterReachTexels = 2;
 
 // A ray, and those a little to its right and below it.
 struct RaySample {
@@ -66,39 +63,65 @@ std::optional<PinholeView> AimView(const std::vector<RaySample>& samples,
   return PinholeView{view_from_camera.conjugate(), {focal.x(), focal.y(), 0, 0}};
 }
 
-// Goes through every pixel, since near a fold a few of them can reach far.
+// Adds a pixel's texels to the one or two strips of a line's cover that they lie in.
+void Cover(const AlignedBox2i& texels, int axis, int strip_width, LineCover& cover) {
+  for (int strip = texels.min()[axis] / strip_width; strip <= texels.max()[axis] / strip_width;
+       ++strip) {
+    AlignedBox2i part = texels;
+    part.min()[axis] = std::max(part.min()[axis], strip * strip_width);
+    part.max()[axis] = std::min(part.max()[axis], (strip + 1) * strip_width - 1);
+    cover.at(strip).extend(part);
+  }
+}
+
+// Where each pixel lies in the view, row by row; NaN for no answer. Every pixel counts, since near
+// a fold a few of them can reach far.
+Eigen::Matrix2Xf TexelsOf(const Lens& lens, const AlignedBox2i& pixels, const PinholeView& view) {
+  const Eigen::Vector2i size = pixels.sizes().array() + 1;
+  const Eigen::Matrix3d view_from_camera = view.camera_from_view.conjugate().toRotationMatrix();
+  Eigen::Matrix2Xf texels(2, size.prod());
+  std::vector<Pixel> row(size.x());
+  std::vector<Ray> rays(size.x());
+  for (int y = 0, index = 0; y < size.y(); ++y) {
+    for (int x = 0; x < size.x(); ++x)
+      row[x] = (pixels.min() + Eigen::Vector2i(x, y)).cast<double>();
+    lens.Unproject(row, rays);
+    for (const Ray& in_camera : rays) {
+      const Ray ray = view_from_camera * in_camera;
+      const double gain = ray.z() > 0.2 ? 1 / ray.z() : NAN;  // As in lens_map.frag.
+      texels.col(index++) =
+          view.pinhole.PixelFromNormalised(gain * ray.x(), gain * ray.y()).cast<float>();
+    }
+  }
+  return texels;
+}
+
 ViewTile FitTile(const Lens& lens, const AlignedBox2i& pixels, const PinholeView& aimed) {
   ViewTile tile{pixels, aimed};
   const auto [width, height] = tile.size();
-  tile.row_texels.resize(height);
-  tile.column_texels.resize(width);
-  const Eigen::Matrix3d view_from_camera = aimed.camera_from_view.conjugate().toRotationMatrix();
-  std::vector<Pixel> row(width);
-  std::vector<Ray> rays(width);
-  AlignedBox2d bounds;
-  for (int y = 0; y < height; ++y) {
-    for (int x = 0; x < width; ++x) row[x] = (pixels.min() + Eigen::Vector2i(x, y)).cast<double>();
-    lens.Unproject(row, rays);
-    for (int x = 0; x < width; ++x) {
-      const Ray ray = view_from_camera * rays[x];
-      if (!(ray.z() > 0.2)) continue;
-      const Pixel texel = aimed.pinhole.PixelFromNormalised(ray.x() / ray.z(), ray.y() / ray.z());
-      tile.row_texels[y].extend(texel);
-      tile.column_texels[x].extend(texel);
-    }
-    bounds.extend(tile.row_texels[y]);
+  const Eigen::Matrix2Xf texels = TexelsOf(lens, pixels, aimed);
+  Eigen::AlignedBox2f bounds(Eigen::Vector2f::Zero());
+  for (const auto& texel : texels.colwise()) {
+    if (!texel.hasNaN()) bounds.extend(texel);
   }
-  if (bounds.isEmpty()) bounds.extend(Vector2d::Zero());
-  const double texels_per_px = 2 * bounds.sizes().maxCoeff() / std::max(width, height);
-  const Vector2d reach = Vector2d::Constant(kFilterReachTexels + kFilterReachPx * texels_per_px);
-  const Vector2d centre = (reach - bounds.min()).array().ceil();
-  const Eigen::Vector2i size = (bounds.max() + centre + reach).cast<int>().array() + 2;
+  // A pixel's filter, where the lens shrinks the view most, and then interpolation.
+  const int reach = 2 + static_cast<int>(bounds.sizes().maxCoeff()) / std::max(width, height);
+  const Eigen::Vector2i centre = reach + 1 - bounds.min().cast<int>().array();
+  const Eigen::Vector2i size = (bounds.max().cast<int>() + centre).array() + reach + 3;
   tile.view.pinhole.cx = centre.x();
   tile.view.pinhole.cy = centre.y();
   tile.view.size = {size.x(), size.y()};
-  for (auto* lines : {&tile.row_texels, &tile.column_texels}) {
-    for (AlignedBox2d& box : *lines) {
-      if (!box.isEmpty()) box = {box.min() + centre - reach, box.max() + centre + reach};
+
+  tile.row_covers.resize(height);
+  tile.column_covers.resize(width);
+  const Eigen::Vector2i strip = size.array() / std::tuple_size_v<LineCover> + 1;
+  for (int y = 0, index = 0; y < height; ++y) {
+    for (int x = 0; x < width; ++x, ++index) {
+      if (texels.col(index).hasNaN()) continue;
+      const Eigen::Array2i at = (texels.col(index) + centre.cast<float>()).cast<int>();
+      const AlignedBox2i read((at - reach).matrix(), (at + reach + 1).matrix());
+      Cover(read, 0, strip.x(), tile.row_covers[y]);
+      Cover(read, 1, strip.y(), tile.column_covers[x]);
     }
   }
   return tile;
@@ -136,22 +159,21 @@ PinholeView PinholeView::Shrunk(int factor) const {
           {size.width / factor + 1, size.height / factor + 1}};
 }
 
-AlignedBox2i ViewTile::TexelsRead(ReadoutDirection direction, ImageSize frame, double first_phase,
-                                  double last_phase) const {
-  const auto phase = [&](const Eigen::Vector2i& step) {
-    return ReadoutPhase(direction, frame, (pixels.min() + step).cast<double>());
-  };
-  const bool by_rows = phase({0, 1}) != phase({0, 0});
-  const Eigen::Vector2i along = by_rows ? Eigen::Vector2i(0, 1) : Eigen::Vector2i(1, 0);
-  const double slack = 3 * std::abs(phase(along) - phase({0, 0}));
-  const std::vector<AlignedBox2d>& lines = by_rows ? row_texels : column_texels;
-  AlignedBox2d texels;
-  for (int line = 0; line < std::ssize(lines); ++line) {
-    const double at = phase(line * along);
-    if (at >= first_phase - slack && at <= last_phase + slack) texels.extend(lines[line]);
+Band LinesRead(const ViewTile& tile, const Exposure& exposure, double from_s, double until_s) {
+  const bool by_rows = exposure.is_by_rows();
+  const Eigen::Vector2i step = Eigen::Vector2i::Unit(by_rows ? 1 : 0);
+  const Eigen::Vector2i line_end = tile.pixels.sizes().cwiseProduct(step.reverse());
+  const std::vector<LineCover>& covers = by_rows ? tile.row_covers : tile.column_covers;
+  Band band;
+  for (int line = 0; line < std::ssize(covers); ++line) {
+    const Pixel pixel = (tile.pixels.min() + line * step).cast<double>();
+    const double time_s = exposure.shutter.DelaySeconds(exposure.size, pixel);
+    if (time_s < from_s || time_s > until_s) continue;
+    band.pixels.extend(line * step).extend(line * step + line_end);
+    for (size_t strip = 0; strip < band.texels.size(); ++strip)
+      band.texels[strip].extend(covers[line][strip]);
   }
-  if (texels.isEmpty()) return {};
-  return {texels.min().cast<int>(), Eigen::Vector2i(texels.max().cast<int>().array() + 1)};
+  return band;
 }
 
 std::vector<ViewTile> PlanTiles(const Lens& lens, ImageSize frame, int supersampling) {

@@ -3,11 +3,12 @@
 // A lens's picture is pulled from pinhole views. One is enough for most lenses; a fisheye, or a
 // picture too large for a texture, is cut into tiles that each have a view turned towards them.
 
+#include <array>
 #include <vector>
 
 #include <Eigen/Geometry>
 
-#include "plumbline/camera/profile.h"
+#include "plumbline/render/exposure.h"
 
 namespace plumbline {
 
@@ -20,18 +21,29 @@ struct PinholeView {
   PinholeView Shrunk(int factor) const;
 };
 
+// A lens bends each line of the sensor into a curve in the view. This holds a few boxes around it,
+// side by side, so that drawing for a few lines need not cover all that lies inside the bend.
+using LineCover = std::array<Eigen::AlignedBox2i, 8>;
+
 struct ViewTile {
   Eigen::AlignedBox2i pixels;  // Its first and last.
   PinholeView view;
-  // The texels that each of its rows and columns reads.
-  std::vector<Eigen::AlignedBox2d> row_texels;
-  std::vector<Eigen::AlignedBox2d> column_texels;
+  // The texels that each of its rows, and each of its columns, reads. No two boxes of a cover
+  // overlap.
+  std::vector<LineCover> row_covers;
+  std::vector<LineCover> column_covers;
 
   ImageSize size() const { return {pixels.sizes().x() + 1, pixels.sizes().y() + 1}; }
-  // The texels of the lines that are read between two phases; empty if there are none.
-  Eigen::AlignedBox2i TexelsRead(ReadoutDirection direction, ImageSize frame, double first_phase,
-                                 double last_phase) const;
 };
+
+// Some neighbouring lines of a tile.
+struct Band {
+  Eigen::AlignedBox2i pixels;  // From the tile's first pixel. Empty if there are no such lines.
+  LineCover texels;
+};
+
+// The lines that are read between two times, counted from the frame's timestamp.
+Band LinesRead(const ViewTile& tile, const Exposure& exposure, double from_s, double until_s);
 
 // Every view has at least `supersampling` texels along each side of each pixel. Parts of the frame
 // where the lens has no answer may have no tile.

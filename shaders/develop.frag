@@ -1,9 +1,7 @@
-// From a view's linear light to a tile's pixels: the lens, the supersampling filter, sensor noise
-// and gamma. It follows the constants kTaps (along each side of a pixel), kHasNoise and kHasGamma.
+// From the light that a tile's pixels have gathered to their values: sensor noise, and then gamma.
+// It follows the constants kHasNoise and kHasGamma.
 
-uniform sampler2D lensMap;
-uniform sampler2D light;  // Multiplied by its alpha, which is the weight that it has gathered.
-uniform vec2 overscan;    // How far the view has grown, left and up, since the map was made.
+uniform sampler2D light;  // Multiplied by its alpha, which is the sum of its weights.
 uniform vec2 tileOrigin;
 uniform float noise;  // Its standard deviation at middle grey, in linear light.
 uniform ivec2 seedAndFrame;
@@ -37,16 +35,8 @@ vec3 toSrgb(vec3 linear) {
 }
 
 void main() {
-  vec2 texel = texelFetch(lensMap, ivec2(gl_FragCoord.xy), 0).xy;
-  mat2 footprint = mat2(dFdx(texel), dFdy(texel));
-  if (length(footprint[0]) + length(footprint[1]) > 1e4) footprint = mat2(1.0);
-  vec2 size = vec2(textureSize(light, 0));
-  vec4 sum = vec4(0.0);
-  for (int i = 0; i < kTaps * kTaps; ++i) {
-    vec2 withinPixel = (vec2(i % kTaps, i / kTaps) + 0.5) / float(kTaps) - 0.5;
-    sum += textureLod(light, (texel + overscan + footprint * withinPixel + 0.5) / size, 0.0);
-  }
-  vec3 signal = texel.x < 1e8 && sum.a > 0.0 ? sum.rgb / sum.a : vec3(0.0);
+  vec4 sum = texelFetch(light, ivec2(gl_FragCoord.xy), 0);
+  vec3 signal = sum.a > 0.0 ? sum.rgb / sum.a : vec3(0.0);
   if (kHasNoise) signal = withNoise(signal);
   colour = vec4(kHasGamma ? toSrgb(signal) : signal, 1.0);
 }

@@ -1,10 +1,7 @@
 // Depth, normals and motion for a tile's pixels, from the G-buffer. It follows view.glsl,
-// readout.glsl, shutter.glsl, a method, and the constant kIsStill: whether the G-buffer shows one
-// instant, and not each line's own.
+// readout.glsl, shutter.glsl, a method, tile.glsl, and the constant kIsStill: whether the G-buffer
+// shows the frame's middle, and not these lines' own time.
 
-uniform sampler2D lensMap;
-uniform vec2 overscan;
-uniform vec2 tileOrigin;
 uniform sampler2D surfaces;
 uniform sampler2D flow;  // Motion vectors to just before and after the other frame.
 uniform vec2 flowTimes;
@@ -48,20 +45,18 @@ vec2 pixelInOtherFrame(vec2 pixel, vec2 source, vec4 vectors) {
 }
 
 void main() {
-  vec2 mapped = texelFetch(lensMap, ivec2(gl_FragCoord.xy), 0).xy;
-  vec2 target = mapped + overscan, source = target, hidden;
-  if (kIsStill && !shutterFind(target, source, hidden)) shutterPreferBackground(source, hidden);
+  vec2 pixel = tilePixel(), target = tileTexel(), source = target, hidden;
+  if (kIsStill) shutterFind(target, lineTime(pixel), source, hidden);
   float inverseDepth;
   vec4 vectors;
   readGBuffer(source, inverseDepth, vectors);
 
-  bool isSeen = mapped.x != kNowhere, isSurface = isSeen && inverseDepth > 0.0;
+  bool isSeen = isMapped(target), isSurface = isSeen && inverseDepth > 0.0;
   vec3 normal = unpackNormal(texelFetch(surfaces, nearestTexel(source), 0).xy);
   normalOut = vec4(isSurface ? normal : vec3(0.0), 1.0);
   float range = length(viewRay(source)) / inverseDepth;
   float alongAxis = range * normalize(cameraFromView * viewRay(target)).z;
   depthOut = vec4(!isSeen ? nan : !isSurface ? infinity : depthIsDistance ? range : alongAxis);
-  vec2 pixel = tileOrigin + floor(gl_FragCoord.xy);
   vec2 other = pixelInOtherFrame(pixel, source, vectors);
   flowOut = isSeen && other.x != kNowhere ? (other - pixel).xyxy : vec4(nan);
 }

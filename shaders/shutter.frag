@@ -1,7 +1,6 @@
 // The rolling picture, still undistorted. It follows shutter.glsl and a method. Define
 // SHUTTER_CUBIC for Catmull-Rom in place of bilinear filtering.
 
-uniform sampler2D picture;
 uniform int extraSamples;  // Each pass is divided by 1 more than this, so that they can be added.
 
 out vec4 colour;
@@ -26,25 +25,9 @@ vec4 pictureAt(vec2 position) {
 }
 
 void main() {
-  vec2 source, hidden;
-  bool isFound = shutterFind(floor(gl_FragCoord.xy), source, hidden);
-  colour = pictureAt(source);
-
-  // What is uncovered was never drawn. Blur the background along the gap, which is as long as the
-  // difference in speed, and weigh each tap by how nearly it moves as the background does.
-  vec4 sum = vec4(0.0);
-  float total = 0.0;
-  int taps = isFound ? 0 : 8;
-  for (int i = 0; i < taps; ++i) {
-    if (i == 0) shutterPreferBackground(source, hidden);
-    vec2 tap = mix(hidden, source, float(i + 1) / 6.0);
-    float unlike = distance(shutterTravel(tap), shutterTravel(source)) / distance(source, hidden);
-    float weight = max(1.0 - 2.0 * unlike, 0.0);
-    sum += weight * fetch(tap);
-    total += weight;
-  }
-  if (total > 0.0) colour = sum / total;
-
+  vec2 target = floor(gl_FragCoord.xy), source, hidden;
+  bool isFound = shutterFind(target, timeAt(target), source, hidden);
+  colour = shutterFill(isFound, pictureAt(source), target, source, hidden);
   // Beyond the picture there is nothing to show.
   vec2 beyond = max(-source, source - vec2(pictureSize - 1));
   if (max(beyond.x, beyond.y) > 0.5) colour = vec4(0.0);

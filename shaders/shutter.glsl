@@ -5,6 +5,7 @@
 //
 // Texel (0, 0) is the centre of the top-left texel, and row 0 of every texture is its top.
 
+uniform sampler2D picture;
 uniform ivec2 pictureSize;  // It need not fill its textures.
 uniform float timeOffset;   // Added to every line's time; average over it for motion blur.
 
@@ -22,7 +23,7 @@ uniform sampler2D seeds;  // Drawn by shutter_seeds.vert.
 void shutterSetTime(float time);
 vec2 shutterTravel(vec2 texel);
 
-ivec2 nearestTexel(vec2 texel) { return clamp(ivec2(texel + 0.5), ivec2(0), pictureSize - 1); }
+ivec2 nearestTexel(vec2 texel) { return ivec2(clamp(texel + 0.5, vec2(0.0), vec2(pictureSize - 1))); }
 
 float inverseDepthAt(vec2 texel) {
   return dot(inverseDepthFromStored, vec2(texelFetch(depth, nearestTexel(texel), 0).r, 1.0));
@@ -44,25 +45,38 @@ vec2 parabolaWeights(float time, vec2 times) {
   return time * (time - times.yx) / (times * (times - times.yx));
 }
 
-// Finds the texel whose surface is at `target` when that is read. If it returns false, the picture
-// hides that surface behind the one at `hidden`, and `source` is on what lies beside it.
-bool shutterFind(vec2 target, out vec2 source, out vec2 hidden) {
-  shutterSetTime(timeAt(target));
+// Finds the texel whose surface is at `target` at that time. If it returns false, that surface is
+// behind the one at `hidden`, and `source` is on what lies beside it.
+bool shutterFind(vec2 target, float time, out vec2 source, out vec2 hidden) {
+  shutterSetTime(time);
   vec2 seed = texelFetch(seeds, nearestTexel(target) / max(seedSpacing, 1), 0).xy;
   source = target - shutterTravel(seedSpacing > 0 && seed.x >= 0.0 ? seed : target);
-  hidden = source + 1.0;
   // Fixed-point iteration, which at an uncovered edge jumps between the two surfaces.
-  for (int i = 0; i < 8 && distance(source, hidden) > 0.1; ++i) {
+  int steps = 0;
+  do {
     hidden = source;
     source = target - shutterTravel(source);
-  }
-  return distance(source, hidden) < 1.0;
-}
-
-// After shutterFind has failed: puts `source` on the farther of the two surfaces.
-void shutterPreferBackground(inout vec2 source, inout vec2 hidden) {
+  } while (++steps < 8 && distance(source, hidden) > 0.25);
+  if (distance(source, hidden) < 1.0) return true;
   vec4 both = vec4(source, hidden);
   if (nearnessAt(source) > nearnessAt(hidden)) both = both.zwxy;
   source = both.xy;
   hidden = both.zw;
+  return false;
+}
+
+// What is uncovered was never drawn. This blurs the background along the gap, which is as long as
+// the difference in speed, and weighs each tap by how nearly it moves as the background does.
+// Returns `colour` for a surface that was found.
+vec4 shutterFill(bool isFound, vec4 colour, vec2 target, vec2 source, vec2 hidden) {
+  vec4 sum = vec4(0.0);
+  float total = 0.0;
+  for (int i = isFound ? 8 : 0; i < 8; ++i) {
+    vec2 tap = mix(hidden, source, float(i + 1) / 6.0);
+    float unlike = distance(shutterTravel(tap), target - hidden) / distance(source, hidden);
+    float weight = max(1.0 - 2.0 * unlike, 0.0);
+    sum += weight * texelFetch(picture, nearestTexel(tap), 0);
+    total += weight;
+  }
+  return total > 0.0 ? sum / total : colour;
 }

@@ -74,6 +74,10 @@ class GlCanvas {
   void Clear(float value = 0) const;
   // Draws vertices that have no attributes; by default, those of cover.vert.
   void Draw(GLenum mode = GL_TRIANGLES, int vertices = 3) const;
+  // Limits drawing to a box, while the scissor test is on.
+  void Scissor(const Eigen::AlignedBox2i& box) const {
+    gl.Scissor(box.min().x(), box.min().y(), box.sizes().x() + 1, box.sizes().y() + 1);
+  }
   // Adds what cover.vert draws to the target.
   void Accumulate() const;
   // From the top left of a layer.

@@ -13,42 +13,34 @@ namespace {
 constexpr double kSliceStepPx = 0.5;
 constexpr double kBlurredSliceStepPx = 1;
 // Depth and motion take the nearest slice alone.
-constexpr double kMeasuredSliceStepPx = 0.25;
-
-int LineCount(const Exposure& exposure) {
-  const bool by_rows = exposure.shutter.direction <= ReadoutDirection::kBottomToTop;
-  return by_rows ? exposure.size.height : exposure.size.width;
-}
+constexpr double kMeasuredSliceStepPx = 0.125;
 
 int IntervalsForLight(const Shot& shot, double fastest_px_per_s) {
   if (shot.options.slices) return *shot.options.slices - 1;
   const Exposure& exposure = shot.exposure;
-  const bool is_blurred = fastest_px_per_s * exposure.open_s > 2;
+  const bool is_blurred = fastest_px_per_s * exposure.open_s > 1;
   const double spacing_s =
       std::max({(is_blurred ? kBlurredSliceStepPx : kSliceStepPx) / fastest_px_per_s,
-                exposure.open_s / kMaxBlurSamples, exposure.readout_s() / LineCount(exposure)});
+                exposure.open_s / kMaxBlurSamples, exposure.readout_s() / exposure.line_count()});
   // Even a slow scene may shake. Those slices cost little, as each has only its own lines.
   const double least = exposure.readout_s() > exposure.open_s ? 8 : 1;
   return static_cast<int>(
       std::clamp<double>(std::ceil(2 * exposure.reach_s() / spacing_s), least, kMaxSlices));
 }
 
-}  // namespace
-
-StillView Film::Describe(const Shot& shot, const PinholeView& view) const {
-  return {.view = view,
-          .exposure = shot.exposure,
-          .options = shot.options.shutter,
-          .seed_spacing = 4 * shot.options.supersampling,
-          .displacement = &displacement_,
-          .depth = &depth_,
-          .inverse_depth_from_stored = Eigen::Vector2d(-1, 1) / scene_.near_m,
-          .motion = &motion_};
+int IntervalsForMeasuring(const Exposure& exposure, double fastest_px_per_s) {
+  const double wanted = fastest_px_per_s * exposure.readout_s() / kMeasuredSliceStepPx;
+  return static_cast<int>(std::min<double>(std::max(wanted, 128.0), exposure.line_count()));
 }
 
-void Film::DrawDepthAfresh(ImageSize size) {
+bool MovesOneView(const Shot& shot) {
+  return shot.options.shutter.method != ShutterMethod::kExact && shot.exposure.reach_s() > 0;
+}
+
+}  // namespace
+
+void Film::DrawDepth(ImageSize size) {
   canvas_.Target(size, {}, &depth_);
-  canvas_.Clear();
   scene_pass_.DrawDepth();
 }
 
@@ -63,12 +55,14 @@ void Film::DrawColour(ImageSize size) {
 }
 
 // From small G-buffers at the frame's start, middle and end.
-Eigen::Vector2d Film::FastestTexelsPerS(const Shot& shot) {
+Film::Speeds Film::FindSpeeds(const Shot& shot) {
   constexpr double kInstantS = 1e-4;
-  const int shrink = 4 * shot.options.supersampling;
+  const int shrink = 6 * shot.options.supersampling;
   const PinholeView view = shot.tile.view.Shrunk(shrink);
-  Eigen::Array4Xf vectors(4, view.size.area());
-  Eigen::Array4f longest = Eigen::Array4f::Zero();
+  const Image vectors = AllocateImage(view.size, 4, SampleType::kFloat);
+  const Image surfaces = AllocateImage(view.size, 4, SampleType::kUint8);
+  Eigen::Array2f of_all = {0, 0};
+  float of_surfaces = 0;
   for (const int side : {-1, 0, 1}) {
     const Moment now = MomentAt(shot.time_s + side * shot.exposure.reach_s());
     const auto nearby = [&](double offset_s) {
@@ -77,163 +71,168 @@ Eigen::Vector2d Film::FastestTexelsPerS(const Shot& shot) {
       return moment;
     };
     scene_pass_.Place(view, {now, nearby(-kInstantS), nearby(kInstantS)});
-    DrawDepthAfresh(view.size);
+    DrawDepth(view.size);
     DrawGBuffer(shot, motion_, view.size);
-    canvas_.Read(motion_, {reinterpret_cast<std::byte*>(vectors.data()), view.size, 4,
-                           SampleType::kFloat, std::ptrdiff_t{16} * view.size.width});
-    for (const auto& vector : vectors.colwise()) {
-      if (vector.allFinite()) longest = longest.max(vector.abs());
+    canvas_.Read(motion_, vectors);
+    canvas_.Read(surfaces_, surfaces);
+    for (int64_t i = 0; i < view.size.area(); ++i) {
+      // A jump in an animation shows on only one side, and is no speed.
+      const Eigen::Array4f both = Eigen::Array4f::Map(vectors.Row<float>(0) + 4 * i).abs();
+      if (!both.allFinite()) continue;
+      const Eigen::Array2f step = both.head<2>().min(both.tail<2>());
+      of_all = of_all.max(step);
+      if (surfaces.Row<uint32_t>(0)[i] != 0)
+        of_surfaces = std::max(of_surfaces, step.matrix().norm());
     }
   }
-  // A jump in an animation shows on only one side, and is no speed.
-  return longest.head<2>().min(longest.tail<2>()).cast<double>() * shrink / kInstantS;
+  return {of_surfaces / kInstantS * shrink / shot.options.supersampling,
+          of_all.cast<double>() * shrink / kInstantS};
 }
 
-Uniforms Film::UseSliceShader(const Shot& shot, bool masks_only, double offset_s, double within_s) {
-  Uniforms uniforms = canvas_.Use({"lens.glsl", "view.glsl", "readout.glsl", "slice.frag"},
-                                  fmt::format("const bool kMasksOnly = {};\n", masks_only));
+void Film::DescribeStill(const Shot& shot, const Eigen::Vector2i& overscan) {
+  still_ = {.view = shot.tile.view.Padded(overscan),
+            .exposure = shot.exposure,
+            .options = shot.options.shutter,
+            .seed_spacing = 8 * shot.options.supersampling,
+            .displacement = &displacement_,
+            .depth = &depth_,
+            .inverse_depth_from_stored = Eigen::Vector2d(-1, 1) / scene_.near_m,
+            .motion = &motion_};
+}
+
+Uniforms Film::UseOnTile(const Shot& shot, GlCanvas::Files files, const std::string& constants) {
+  // Two taps at least, since a lens shrinks parts of its view.
+  const int taps = std::max(shot.options.supersampling, 2);
+  const Eigen::Vector2d origin = shot.tile.pixels.min().cast<double>();
+  return canvas_.Use(files, fmt::format("const int kTaps = {};\n{}", taps, constants))
+      .Texture("lensMap", shot.lens_map.name())
+      .Floats("tileOrigin", {origin.x(), origin.y()})
+      .Floats("overscan", {still_.view.pinhole.cx - shot.tile.view.pinhole.cx,
+                           still_.view.pinhole.cy - shot.tile.view.pinhole.cy});
+}
+
+void Film::GatherSlice(const Shot& shot, double offset_s, double spacing_s) {
+  const double within_s = shot.exposure.open_s / 2 + spacing_s;
+  const Band band = LinesRead(shot.tile, shot.exposure, offset_s - within_s, offset_s + within_s);
+  if (band.pixels.isEmpty()) return;
+  scene_pass_.Place(still_.view, {MomentAt(shot.time_s + offset_s)});
+  scene_pass_.LimitTo(band.texels);
+  DrawDepth(still_.view.size);
+  DrawColour(still_.view.size);
+
+  canvas_.Target(shot.tile.size(), {&gathered_});
+  Uniforms uniforms = UseOnTile(shot, {"readout.glsl", "tile.glsl", "gather_slice.frag"});
   SetReadout(uniforms, shot.exposure);
-  return uniforms.View(shot.lens, shot.tile.view)
+  uniforms.Texture("slice", colour_.name())
       .Floats("sliceTime", {offset_s})
-      .Floats("reach", {within_s});
+      .Floats("sliceSpacing", {spacing_s})
+      .Floats("exposure", {shot.exposure.open_s});
+  const Enabled scissor(gl_, GL_SCISSOR_TEST);
+  canvas_.Scissor(band.pixels);
+  canvas_.Accumulate();
 }
 
-// `draw` can touch only the lines that are read within `within_s` of its slice. A lens bends those
-// into a band, which the stencil marks and in which the depth starts afresh.
-void Film::ForEachSlice(const Shot& shot, Slices slices, double within_s,
-                        const std::function<void(double)>& draw) {
-  const ImageSize size = shot.tile.view.size;
-  const Exposure& exposure = shot.exposure;
-  const Enabled stencil(gl_, GL_STENCIL_TEST);
-  for (int slice = 0; slice <= slices.intervals; ++slice) {
-    const int mark = 1 + slice % 255;
-    canvas_.Target(size, {}, &depth_);
-    if (mark == 1) gl_.Clear(GL_STENCIL_BUFFER_BIT);
-    const double offset_s = slice * slices.spacing_s() - slices.reach_s;
-    const double readout_s = std::max(exposure.readout_s(), 1e-12);
-    const Eigen::AlignedBox2i band =
-        shot.tile.TexelsRead(exposure.shutter.direction, exposure.size,
-                             (offset_s - within_s) / readout_s, (offset_s + within_s) / readout_s);
-    if (band.isEmpty()) continue;
-    const Enabled scissor(gl_, GL_SCISSOR_TEST);
-    gl_.Scissor(band.min().x(), band.min().y(), band.sizes().x() + 1, band.sizes().y() + 1);
-    {
-      const Enabled depth_test(gl_, GL_DEPTH_TEST);
-      gl_.DepthFunc(GL_ALWAYS);
-      gl_.DepthRange(1, 1);
-      gl_.StencilFunc(GL_ALWAYS, mark, 0xFF);
-      gl_.StencilOp(GL_KEEP, GL_KEEP, GL_REPLACE);
-      UseSliceShader(shot, true, offset_s, within_s);
-      canvas_.Draw();
-      gl_.DepthRange(0, 1);
-    }
-    gl_.StencilFunc(GL_EQUAL, mark, 0xFF);
-    gl_.StencilOp(GL_KEEP, GL_KEEP, GL_KEEP);
-    draw(offset_s);
+void Film::GatherSlices(const Shot& shot) {
+  DescribeStill(shot, {0, 0});
+  const double reach_s = shot.exposure.reach_s();
+  if (reach_s == 0) return GatherSlice(shot, 0, 1);
+  const int intervals = IntervalsForLight(shot, speeds_.surface_px_per_s);
+  const double spacing_s = 2 * reach_s / intervals;
+  for (int slice = 0; slice <= intervals; ++slice) {
+    GatherSlice(shot, slice * spacing_s - reach_s, spacing_s);
   }
 }
 
-void Film::ExposeSlices(const Shot& shot) {
-  const PinholeView& view = shot.tile.view;
-  const Slices slices{shot.exposure.reach_s(), IntervalsForLight(shot, fastest_px_per_s(shot))};
-  const double within_s = shot.exposure.open_s / 2 + slices.spacing_s();
-  canvas_.Target(view.size, {&gathered_});
-  canvas_.Clear();
-  ForEachSlice(shot, slices, within_s, [&](double offset_s) {
-    scene_pass_.Place(view, {MomentAt(shot.time_s + offset_s)});
-    scene_pass_.DrawDepth();
-    DrawColour(view.size);
-    canvas_.Target(view.size, {&gathered_}, &depth_);
-    UseSliceShader(shot, false, offset_s, within_s)
-        .Texture("slice", colour_.name())
-        .Floats("sliceSpacing", {slices.spacing_s()})
-        .Floats("exposure", {shot.exposure.open_s});
-    canvas_.Accumulate();
-  });
-}
-
-void Film::ExposeStill(const Shot& shot) {
+void Film::GatherStill(const Shot& shot) {
   // A pinhole's picture moves faster beyond its edge than at it.
-  const Eigen::Vector2d travel = 1.3 * fastest_texels_per_s_ * shot.exposure.reach_s();
+  const Eigen::Vector2d travel = 1.3 * speeds_.texels_per_s * shot.exposure.reach_s();
   const ImageSize size = shot.tile.view.size;
   if (travel.maxCoeff() > std::max({size.width, size.height, 256})) {
-    throw Error(
-        fmt::format("at {:.3f} s the scene crosses the picture within a frame, which only "
-                    "the exact method can show",
-                    shot.time_s));
+    throw Error(fmt::format(
+        "at {:.3f} s the scene crosses the picture within a frame; use the exact method",
+        shot.time_s));
   }
-  overscan_ = travel.array().ceil().cast<int>();
-  const PinholeView view = shot.tile.view.Padded(overscan_);
+  DescribeStill(shot, travel.array().ceil().cast<int>());
+  const PinholeView& view = still_.view;
   const double end_s = shot.exposure.end_s() > 0 ? shot.exposure.end_s() : shot.exposure.reach_s();
   const Moment start = MomentAt(shot.time_s - end_s);
+  const Moment now = MomentAt(shot.time_s);
   const Moment end = MomentAt(shot.time_s + end_s);
-  const Moment& now = still_moment_.emplace(MomentAt(shot.time_s));
   const auto view_from_picture = [&](const Moment& moment) {
     const Pose camera_from_view{view.camera_from_view};
     return (moment.world_from_camera * camera_from_view).Inverse() * now.world_from_camera *
            camera_from_view;
   };
-  still_ = Describe(shot, view);
   still_.times_s = {-end_s, end_s};
   still_.start_from_picture = view_from_picture(start);
   still_.end_from_picture = view_from_picture(end);
+
   scene_pass_.Place(view, {now, start, end});
-  DrawDepthAfresh(view.size);
-  if (end_s > 0) DrawGBuffer(shot, motion_, view.size);
+  DrawDepth(view.size);
+  if (shot.options.shutter.method == ShutterMethod::kVelocity) {
+    DrawGBuffer(shot, motion_, view.size);
+  } else {
+    shutter_pass_.DrawDisplacement(shot.lens, view, displacement_);
+  }
   DrawColour(view.size);
+  shutter_pass_.ForEachSample(still_, speeds_.surface_px_per_s, [&](double offset_s, int) {
+    canvas_.Target(shot.tile.size(), {&gathered_});
+    Uniforms uniforms =
+        UseOnTile(shot, {"readout.glsl", "shutter.glsl", ShutterPass::MethodFile(still_),
+                         "tile.glsl", "gather_still.frag"});
+    shutter_pass_.SetUniforms(uniforms, still_, offset_s);
+    uniforms.Texture("picture", colour_.name());
+    canvas_.Accumulate();
+  });
 }
 
 const Layer& Film::Expose(const Shot& shot) {
-  const bool is_instant = shot.exposure.reach_s() == 0;
-  fastest_texels_per_s_ = is_instant ? Eigen::Vector2d::Zero() : FastestTexelsPerS(shot);
-  if (!is_instant && shot.options.shutter.method == ShutterMethod::kExact) {
-    overscan_.setZero();
-    still_ = Describe(shot, shot.tile.view);
-    still_moment_.reset();
-    if (shot.exposure.readout_s() == 0) still_moment_ = MomentAt(shot.time_s);
-    ExposeSlices(shot);
-    return gathered_;
-  }
-  ExposeStill(shot);
-  if (is_instant) return colour_;
-  shutter_pass_.Apply(still_, fastest_px_per_s(shot), false, colour_, gathered_);
+  speeds_ = shot.exposure.reach_s() > 0 ? FindSpeeds(shot) : Speeds{};
+  canvas_.Target(shot.tile.size(), {&gathered_});
+  canvas_.Clear();
+  MovesOneView(shot) ? GatherStill(shot) : GatherSlices(shot);
   return gathered_;
 }
 
-Uniforms Film::Measure(const Shot& shot, double step_s) {
-  const PinholeView& view = still_.view;
+void Film::Measure(const Shot& shot, double step_s, const std::function<void()>& draw) {
   const Exposure& exposure = shot.exposure;
-  const bool is_moved = still_moment_ && exposure.readout_s() > 0;
-  // The other frame reads each surface somewhere between these two times.
+  const bool is_moved = MovesOneView(shot);
+  // The other frame reads each surface somewhere about these two times.
   const double spread_s =
       std::clamp(is_moved ? exposure.end_s() : 0, std::abs(step_s) / 16, std::abs(step_s) / 2);
-  const auto draw = [&](const Moment& now) {
-    scene_pass_.Place(view, {now, MomentAt(now.time_s + step_s - spread_s),
-                             MomentAt(now.time_s + step_s + spread_s)});
-    scene_pass_.DrawDepth();
-    DrawGBuffer(shot, flow_, view.size);
-  };
-  if (still_moment_) {
-    canvas_.Target(view.size, {}, &depth_);
-    canvas_.Clear();
-    draw(*still_moment_);
-  } else {
-    const double wanted = fastest_px_per_s(shot) * exposure.readout_s() / kMeasuredSliceStepPx;
-    const double intervals = std::min<double>(std::max(wanted, 64.0), LineCount(exposure));
-    const Slices slices{exposure.readout_s() / 2, static_cast<int>(intervals)};
-    ForEachSlice(shot, slices, 0.501 * slices.spacing_s(),
-                 [&](double offset_s) { draw(MomentAt(shot.time_s + offset_s)); });
-  }
-  if (is_moved) shutter_pass_.ScatterSeeds(still_);
-  Uniforms uniforms = canvas_.Use({"lens.glsl", "view.glsl", "readout.glsl", "shutter.glsl",
-                                   ShutterPass::MethodFile(still_), "measure.frag"},
+  const bool is_sliced = !is_moved && exposure.readout_s() > 0;
+  const int slices = is_sliced ? IntervalsForMeasuring(exposure, speeds_.surface_px_per_s) : 1;
+  const double spacing_s = exposure.readout_s() / slices;
+  for (int slice = 0; slice < slices; ++slice) {
+    const double offset_s = (slice - (slices - 1) / 2.0) * spacing_s;
+    const Band band =
+        LinesRead(shot.tile, exposure, offset_s - 0.501 * spacing_s, offset_s + 0.501 * spacing_s);
+    if (band.pixels.isEmpty()) continue;
+    const double time_s = shot.time_s + offset_s;
+    scene_pass_.Place(still_.view, {MomentAt(time_s), MomentAt(time_s + step_s - spread_s),
+                                    MomentAt(time_s + step_s + spread_s)});
+    if (!is_moved) scene_pass_.LimitTo(band.texels);
+    DrawDepth(still_.view.size);
+    DrawGBuffer(shot, flow_, still_.view.size);
+    if (is_moved) shutter_pass_.ScatterSeeds(still_);
+
+    Uniforms uniforms = UseOnTile(shot,
+                                  {"lens.glsl", "view.glsl", "readout.glsl", "shutter.glsl",
+                                   ShutterPass::MethodFile(still_), "tile.glsl", "measure.frag"},
                                   fmt::format("const bool kIsStill = {};\n", is_moved));
-  shutter_pass_.SetUniforms(uniforms, still_);
-  return uniforms.View(shot.lens, view)
-      .Texture("surfaces", surfaces_.name())
-      .Texture("flow", flow_.name())
-      .Floats("flowTimes", {step_s - spread_s, step_s + spread_s})
-      .Floats("otherFrameTime", {step_s});
+    shutter_pass_.SetUniforms(uniforms, still_);
+    uniforms.View(shot.lens, still_.view)
+        .Texture("surfaces", surfaces_.name())
+        .Texture("flow", flow_.name())
+        .Floats("flowTimes", {step_s - spread_s, step_s + spread_s})
+        .Floats("otherFrameTime", {step_s})
+        .Int("depthIsDistance", shot.options.depth_is_distance ? 1 : 0)
+        .Floats("infinity", {INFINITY})
+        .Floats("nan", {NAN});
+    const Enabled scissor(gl_, GL_SCISSOR_TEST);
+    canvas_.Scissor(band.pixels);
+    draw();
+  }
 }
 
 }  // namespace plumbline

@@ -11,50 +11,42 @@ namespace plumbline {
 struct Shot {
   const Lens& lens;
   const ViewTile& tile;
+  const Layer& lens_map;
   double time_s;
   Exposure exposure;
   const RenderOptions& options;
 };
 
-// Gathers a tile's light and its G-buffer, through the shutter but not yet through the lens.
+// Draws a scene's views, and gathers them into a tile's pixels through the shutter and the lens.
 class Film {
  public:
   // The scene must outlive it.
   Film(GlCanvas& canvas, const Scene& scene)
       : canvas_(canvas), scene_(scene), scene_pass_(canvas, scene), shutter_pass_(canvas) {}
 
-  // Returns linear light in the shot's view, multiplied by its alpha.
+  // Returns linear light, multiplied by its alpha.
   const Layer& Expose(const Shot& shot);
-  // How far that view has grown on each side.
-  const Eigen::Vector2i& overscan() const { return overscan_; }
 
-  // After Expose: fills the G-buffer, with motion to the frame that lies `step_s` away, and returns
-  // measure.frag in use, with all set but the tile's uniforms.
-  Uniforms Measure(const Shot& shot, double step_s);
+  // After Expose: calls `draw` with measure.frag in use, until every pixel has been covered. Motion
+  // leads to the frame that lies `step_s` away.
+  void Measure(const Shot& shot, double step_s, const std::function<void()>& draw);
 
  private:
-  // Evenly spaced times, from `reach_s` before the timestamp until as long after.
-  struct Slices {
-    double reach_s;
-    int intervals;
-
-    double spacing_s() const { return 2 * reach_s / intervals; }
+  struct Speeds {
+    double surface_px_per_s = 0;  // The fastest. The sky does not count, as it has no detail.
+    Eigen::Vector2d texels_per_s = {0, 0};  // The fastest of all, along each axis.
   };
 
   Moment MomentAt(double time_s) const { return {scene_.world_from_camera(time_s), time_s}; }
-  StillView Describe(const Shot& shot, const PinholeView& view) const;
-  void DrawDepthAfresh(ImageSize size);
+  void DrawDepth(ImageSize size);
   void DrawGBuffer(const Shot& shot, Layer& motion, ImageSize size);
   void DrawColour(ImageSize size);
-  Eigen::Vector2d FastestTexelsPerS(const Shot& shot);
-  double fastest_px_per_s(const Shot& shot) const {
-    return fastest_texels_per_s_.norm() / shot.options.supersampling;
-  }
-  Uniforms UseSliceShader(const Shot& shot, bool masks_only, double offset_s, double within_s);
-  void ForEachSlice(const Shot& shot, Slices slices, double within_s,
-                    const std::function<void(double offset_s)>& draw);
-  void ExposeSlices(const Shot& shot);
-  void ExposeStill(const Shot& shot);
+  Speeds FindSpeeds(const Shot& shot);
+  void DescribeStill(const Shot& shot, const Eigen::Vector2i& overscan);
+  Uniforms UseOnTile(const Shot& shot, GlCanvas::Files files, const std::string& constants = "");
+  void GatherSlice(const Shot& shot, double offset_s, double spacing_s);
+  void GatherSlices(const Shot& shot);
+  void GatherStill(const Shot& shot);
 
   GlCanvas& canvas_;
   const Gl& gl_ = canvas_.gl;
@@ -68,13 +60,11 @@ class Film {
   Layer flow_{gl_, GL_RGBA32F};    // Takes its place for Measure.
   Layer displacement_{gl_, GL_RG32F};
   Layer colour_{gl_, GL_RGBA16F, GL_LINEAR};
-  Layer gathered_{gl_, GL_RGBA32F, GL_LINEAR};
+  Layer gathered_{gl_, GL_RGBA32F};
 
   // Of the latest shot.
-  Eigen::Vector2d fastest_texels_per_s_ = Eigen::Vector2d::Zero();
-  Eigen::Vector2i overscan_ = Eigen::Vector2i::Zero();
+  Speeds speeds_;
   StillView still_;
-  std::optional<Moment> still_moment_;  // Absent if it was sliced.
 };
 
 }  // namespace plumbline

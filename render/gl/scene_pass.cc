@@ -28,6 +28,35 @@ Eigen::Affine3d ClipFromView(const PinholeView& view) {
                                          {0, 0, 1}});
 }
 
+Eigen::AlignedBox3f BoundsOf(const Eigen::Matrix3Xf& points) {
+  if (points.size() == 0) return {};
+  return {points.rowwise().minCoeff(), points.rowwise().maxCoeff()};
+}
+
+// Leaves out each region that has all of a box's corners beyond one of its sides.
+std::vector<Eigen::AlignedBox2i> RegionsTouched(std::vector<Eigen::AlignedBox2i> regions,
+                                                const Eigen::AlignedBox3f& box,
+                                                const Eigen::Affine3d& view_from_box,
+                                                const Pinhole& pinhole) {
+  Eigen::Array<double, 3, 8> corners;
+  for (int i = 0; i < 8; ++i) {
+    corners.col(i) =
+        view_from_box * box.corner(static_cast<Eigen::AlignedBox3f::CornerType>(i)).cast<double>();
+  }
+  std::erase_if(regions, [&](const Eigen::AlignedBox2i& region) {
+    const Eigen::Vector2d low =
+        pinhole.NormalisedFromPixel(region.min().cast<double>().array() - 1);
+    const Eigen::Vector2d high =
+        pinhole.NormalisedFromPixel(region.max().cast<double>().array() + 1);
+    const auto misses = [&](int axis) {
+      return (corners.row(axis) < low[axis] * corners.row(2)).all() ||
+             (corners.row(axis) > high[axis] * corners.row(2)).all();
+    };
+    return misses(0) || misses(1) || (corners.row(2) <= 0).all();
+  });
+  return regions;
+}
+
 // Constants, since a software driver runs both sides of a branch on a uniform.
 std::string FeaturesOf(const Part& part, bool is_sky) {
   const Material& material = part.material;
@@ -72,6 +101,7 @@ void ScenePass::Add(const Part& part, bool is_sky) {
     Fill(buffers->second, kIndices, part.mesh->indices);
   }
   PlacedPart placed{&part, is_sky, FeaturesOf(part, is_sky)};
+  placed.bounds = BoundsOf(part.mesh->positions);
   placed.view_from_vertices.fill(Eigen::Affine3d::Identity());
   for (int map = 0; map < Material::kMapCount; ++map) {
     if (const auto& used = part.material.maps.at(map)) {
@@ -121,11 +151,26 @@ void ScenePass::Place(const PinholeView& view, std::initializer_list<Moment> mom
       if (!Deforms(*placed.part)) return;
       const Vertices vertices = Deform(*placed.part, nodes, time_s);
       Fill(placed.deformed, static_cast<Attribute>(kPosition + index), vertices.positions);
-      if (index == 0) Fill(placed.deformed, kNormal, vertices.normals);
+      if (index > 0) return;
+      Fill(placed.deformed, kNormal, vertices.normals);
+      placed.bounds = BoundsOf(vertices.positions);
     };
     std::ranges::for_each(opaque_, place);
     std::ranges::for_each(translucent_, place);
     ++index;
+  }
+  LimitTo({Eigen::AlignedBox2i(Eigen::Vector2i(0, 0),
+                               Eigen::Vector2i(view.size.width - 1, view.size.height - 1))});
+}
+
+void ScenePass::LimitTo(const LineCover& texels) {
+  regions_.clear();
+  std::ranges::remove_copy_if(texels, std::back_inserter(regions_), &Eigen::AlignedBox2i::isEmpty);
+  for (auto* parts : {&opaque_, &translucent_}) {
+    for (PlacedPart& placed : *parts) {
+      placed.regions =
+          RegionsTouched(regions_, placed.bounds, placed.view_from_vertices.front(), view_.pinhole);
+    }
   }
 }
 
@@ -186,13 +231,31 @@ void ScenePass::Draw(const PlacedPart& placed) {
   if (!placed.part->material.is_double_sided) culling.emplace(gl_, GL_CULL_FACE);
   const Enabled depth_test(gl_, GL_DEPTH_TEST);
   gl_.DepthFunc(GL_LEQUAL);
-  gl_.DrawElements(mesh.mode, static_cast<GLsizei>(mesh.indices.size()), GL_UNSIGNED_INT, nullptr);
+  const Enabled scissor(gl_, GL_SCISSOR_TEST);
+  const auto draw = [&](const Eigen::AlignedBox2i& region) {
+    canvas_.Scissor(region);
+    gl_.DrawElements(mesh.mode, static_cast<GLsizei>(mesh.indices.size()), GL_UNSIGNED_INT,
+                     nullptr);
+  };
+  // A large mesh costs more to draw again than the texels between regions do.
+  if (mesh.indices.size() < 3000) {
+    std::ranges::for_each(placed.regions, draw);
+  } else {
+    Eigen::AlignedBox2i all;
+    for (const Eigen::AlignedBox2i& region : placed.regions) all.extend(region);
+    draw(all);
+  }
 }
 
 void ScenePass::DrawDepth() {
+  for (const Eigen::AlignedBox2i& region : regions_) {
+    const Enabled scissor(gl_, GL_SCISSOR_TEST);
+    canvas_.Scissor(region);
+    gl_.Clear(GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
+  }
   gl_.ColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
   for (const PlacedPart& placed : opaque_) {
-    if (placed.is_sky) continue;
+    if (placed.is_sky || placed.regions.empty()) continue;
     Use(placed, Output::kDepth);
     Draw(placed);
   }
@@ -202,6 +265,7 @@ void ScenePass::DrawDepth() {
 void ScenePass::DrawGBuffer(const Lens& lens) {
   gl_.DepthMask(GL_FALSE);
   for (const PlacedPart& placed : opaque_) {
+    if (placed.regions.empty()) continue;
     Use(placed, Output::kGBuffer)
         .View(lens, view_)
         .Mat3("worldFromView", view_from_world_.rotation.conjugate().toRotationMatrix());
@@ -213,6 +277,7 @@ void ScenePass::DrawGBuffer(const Lens& lens) {
 void ScenePass::DrawColour() {
   const Lighting& light = scene_.lighting;
   const auto shade = [&](const PlacedPart& placed) {
+    if (placed.regions.empty()) return;
     Use(placed, Output::kColour)
         .Floats("toSun", view_from_world_.rotation * light.to_sun.normalized())
         .Floats("up", view_from_world_.rotation * Eigen::Vector3d::UnitY())
@@ -226,7 +291,7 @@ void ScenePass::DrawColour() {
 
   std::multimap<double, const PlacedPart*, std::greater<>> farthest_first;
   for (const PlacedPart& placed : translucent_) {
-    const Eigen::Vector3f middle = placed.part->mesh->positions.rowwise().mean();
+    const Eigen::Vector3f middle = placed.bounds.center();
     farthest_first.emplace((placed.view_from_vertices.front() * middle.cast<double>()).norm(),
                            &placed);
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <deque>
 #include <map>
 #include <vector>
 
@@ -24,7 +25,10 @@ class ScenePass {
   // Places everything for the passes that follow. The first moment is the one that is drawn; the
   // G-buffer needs two more, where its motion vectors lead.
   void Place(const PinholeView& view, std::initializer_list<Moment> moments);
+  // After Place: only these texels are needed.
+  void LimitTo(const LineCover& texels);
 
+  // Clears the depth first.
   void DrawDepth();
   // These two shade only what DrawDepth left in front.
   void DrawGBuffer(const Lens& lens);
@@ -43,6 +47,8 @@ class ScenePass {
     std::array<GLuint, Material::kMapCount> textures = {};
     std::array<GLuint, Material::kMapCount> samplers = {};
     Buffers deformed;
+    Eigen::AlignedBox3f bounds;                         // Of its vertices now.
+    std::vector<Eigen::AlignedBox2i> regions;           // Those that it may touch.
     std::array<Eigen::Affine3d, 3> view_from_vertices;  // At each moment.
   };
 
@@ -62,9 +68,10 @@ class ScenePass {
   std::map<const SceneMesh*, Buffers> meshes_;
   std::map<std::pair<const std::byte*, bool>, Layer> textures_;
   std::map<std::array<int, 3>, GlSampler> samplers_;
-  std::vector<PlacedPart> opaque_;  // The sky is last.
-  std::vector<PlacedPart> translucent_;
+  std::deque<PlacedPart> opaque_;  // The sky is last.
+  std::deque<PlacedPart> translucent_;
   PinholeView view_;
+  std::vector<Eigen::AlignedBox2i> regions_;
   Pose view_from_world_;
 };
 

@@ -52,54 +52,41 @@ void Sensor::Refit(const Optics& optics) {
   optics_ = optics;
 }
 
-void Sensor::SetTileUniforms(Uniforms& uniforms, const MappedTile& mapped) const {
-  const Eigen::Vector2d origin = mapped.tile.pixels.min().cast<double>();
-  const Eigen::Vector2d overscan = film_.overscan().cast<double>();
-  uniforms.Texture("lensMap", mapped.lens_map.name())
-      .Floats("tileOrigin", {origin.x(), origin.y()})
-      .Floats("overscan", {overscan.x(), overscan.y()});
-}
-
-void Sensor::Develop(const Shot& shot, const MappedTile& mapped, int frame, const Image& colour) {
+void Sensor::Develop(const Shot& shot, int frame, const Image& colour) {
   const RenderOptions& options = shot.options;
   const Layer& light = film_.Expose(shot);
   Layer& developed = developed_.at(static_cast<size_t>(options.type));
-  canvas_.Target(mapped.tile.size(), {&developed});
-  // Two taps at least, since a lens shrinks parts of its view.
-  Uniforms uniforms =
-      canvas_.Use({"develop.frag"},
-                  fmt::format("const int kTaps = {};\nconst bool kHasNoise = {}, kHasGamma = {};\n",
-                              std::max(options.supersampling, 2), options.noise > 0,
-                              options.type != SampleType::kFloat));
-  SetTileUniforms(uniforms, mapped);
-  uniforms.Texture("light", light.name())
+  const Eigen::Vector2d origin = shot.tile.pixels.min().cast<double>();
+  canvas_.Target(shot.tile.size(), {&developed});
+  canvas_
+      .Use({"develop.frag"}, fmt::format("const bool kHasNoise = {}, kHasGamma = {};\n",
+                                         options.noise > 0, options.type != SampleType::kFloat))
+      .Texture("light", light.name())
+      .Floats("tileOrigin", {origin.x(), origin.y()})
       .Floats("noise", {options.noise / kLevelsPerLight})
       .Size("seedAndFrame", {options.seed, frame});
   canvas_.Draw();
-  canvas_.Read(developed, PartOf(colour, mapped.tile));
+  canvas_.Read(developed, PartOf(colour, shot.tile));
 }
 
-void Sensor::Measure(const Shot& shot, const MappedTile& mapped, const RenderedFrame& frame) {
+void Sensor::Measure(const Shot& shot, const RenderedFrame& frame) {
   const RenderOptions& options = shot.options;
   const auto measure = [&](int frames_away) {
-    Uniforms uniforms = film_.Measure(shot, frames_away / scene_.frame_rate_hz);
-    SetTileUniforms(uniforms, mapped);
-    uniforms.Int("depthIsDistance", options.depth_is_distance ? 1 : 0)
-        .Floats("infinity", {INFINITY})
-        .Floats("nan", {NAN});
-    canvas_.Target(mapped.tile.size(), {&normals_, &depth_, &motion_});
-    // The second pass keeps the first one's vectors in red and green.
-    const GLboolean is_first = frames_away < 0 ? GL_TRUE : GL_FALSE;
-    canvas_.gl.ColorMaski(2, is_first, is_first, GL_TRUE, GL_TRUE);
-    canvas_.Draw();
-    canvas_.gl.ColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+    film_.Measure(shot, frames_away / scene_.frame_rate_hz, [&] {
+      canvas_.Target(shot.tile.size(), {&normals_, &depth_, &motion_});
+      // The second pass keeps the first one's vectors in red and green.
+      const GLboolean is_first = frames_away < 0 ? GL_TRUE : GL_FALSE;
+      canvas_.gl.ColorMaski(2, is_first, is_first, GL_TRUE, GL_TRUE);
+      canvas_.Draw();
+      canvas_.gl.ColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+    });
   };
   measure(-1);
-  if (options.depth) canvas_.Read(depth_, PartOf(frame.depth, mapped.tile));
-  if (options.normals) canvas_.Read(normals_, PartOf(frame.normals, mapped.tile));
+  if (options.depth) canvas_.Read(depth_, PartOf(frame.depth, shot.tile));
+  if (options.normals) canvas_.Read(normals_, PartOf(frame.normals, shot.tile));
   if (!options.motion) return;
   measure(1);
-  canvas_.Read(motion_, PartOf(frame.motion, mapped.tile));
+  canvas_.Read(motion_, PartOf(frame.motion, shot.tile));
 }
 
 RenderedFrame Sensor::Capture(const Lens& lens, const Exposure& exposure, int frame,
@@ -109,9 +96,10 @@ RenderedFrame Sensor::Capture(const Lens& lens, const Exposure& exposure, int fr
   }
   RenderedFrame result = EmptyFrame(exposure.size, options);
   for (const MappedTile& mapped : tiles_) {
-    const Shot shot{lens, mapped.tile, frame / scene_.frame_rate_hz, exposure, options};
-    Develop(shot, mapped, frame, result.colour);
-    if (options.depth || options.normals || options.motion) Measure(shot, mapped, result);
+    const Shot shot{lens,     mapped.tile, mapped.lens_map, frame / scene_.frame_rate_hz,
+                    exposure, options};
+    Develop(shot, frame, result.colour);
+    if (options.depth || options.normals || options.motion) Measure(shot, result);
   }
   return result;
 }

@@ -7,7 +7,7 @@
 
 namespace plumbline {
 
-// Makes whole frames, tile by tile, by pulling a film's views through the lens.
+// Makes whole frames, tile by tile, from what a film gathers.
 class Sensor {
  public:
   // The scene must outlive it.
@@ -30,9 +30,8 @@ class Sensor {
   };
 
   void Refit(const Optics& optics);
-  void SetTileUniforms(Uniforms& uniforms, const MappedTile& mapped) const;
-  void Develop(const Shot& shot, const MappedTile& mapped, int frame, const Image& colour);
-  void Measure(const Shot& shot, const MappedTile& mapped, const RenderedFrame& frame);
+  void Develop(const Shot& shot, int frame, const Image& colour);
+  void Measure(const Shot& shot, const RenderedFrame& frame);
 
   GlCanvas canvas_;
   const Scene& scene_;

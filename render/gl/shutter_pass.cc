@@ -56,21 +56,21 @@ void ShutterPass::ScatterSeeds(const StillView& still, double offset_s) {
   canvas_.Draw(GL_POINTS, static_cast<int>(blocks.area()));
 }
 
-void ShutterPass::Apply(const StillView& still, double fastest_px_per_s, bool cubic,
-                        const Layer& picture, Layer& rolled) {
+void ShutterPass::DrawDisplacement(const Lens& lens, const PinholeView& view, Layer& displacement) {
+  canvas_.Target(view.size, {&displacement});
+  canvas_.Use({"lens.glsl", "view.glsl", "displacement.frag"}).View(lens, view);
+  canvas_.Draw();
+}
+
+void ShutterPass::ForEachSample(const StillView& still, double fastest_px_per_s,
+                                const std::function<void(double, int)>& draw) {
   const double open_s = still.exposure.open_s;
   const auto samples = static_cast<int>(
       std::clamp<double>(std::ceil(fastest_px_per_s * open_s), 1, kMaxBlurSamples));
   for (int sample = 0; sample < samples; ++sample) {
     const double offset_s = open_s * ((sample + 0.5) / samples - 0.5);
     ScatterSeeds(still, offset_s);
-    canvas_.Target(still.view.size, {&rolled});
-    Uniforms uniforms =
-        canvas_.Use({"readout.glsl", "shutter.glsl", MethodFile(still), "shutter.frag"},
-                    cubic ? "#define SHUTTER_CUBIC\n" : "");
-    SetUniforms(uniforms, still, offset_s);
-    uniforms.Texture("picture", picture.name()).Int("extraSamples", samples - 1);
-    sample == 0 ? canvas_.Draw() : canvas_.Accumulate();
+    draw(offset_s, samples);
   }
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "plumbline/camera/pose.h"
 #include "plumbline/render/exposure.h"
 #include "plumbline/render/gl/canvas.h"
@@ -30,14 +32,15 @@ class ShutterPass {
  public:
   explicit ShutterPass(GlCanvas& canvas) : canvas_(canvas) {}
 
-  // Fills `rolled` from `picture`, averaging as many times over the exposure as a surface at the
-  // given speed needs.
-  void Apply(const StillView& still, double fastest_px_per_s, bool cubic, const Layer& picture,
-             Layer& rolled);
-
-  // For other shaders that call shutterFind: first this, and then SetUniforms.
+  // Calls `draw` for as many times across the exposure as a surface at that speed needs, each with
+  // the seeds in place for shutter.glsl.
+  void ForEachSample(const StillView& still, double fastest_px_per_s,
+                     const std::function<void(double offset_s, int samples)>& draw);
   void ScatterSeeds(const StillView& still, double offset_s = 0);
+  // Those of readout.glsl, shutter.glsl and the method, but for the picture.
   void SetUniforms(Uniforms& uniforms, const StillView& still, double offset_s = 0) const;
+  // Fills the layer that StillView::displacement names, where no G-buffer has.
+  void DrawDisplacement(const Lens& lens, const PinholeView& view, Layer& displacement);
   static std::string_view MethodFile(const StillView& still) {
     return still.options.method == ShutterMethod::kMatrix ? "shutter_matrix.glsl"
                                                           : "shutter_velocity.glsl";
