@@ -1,9 +1,11 @@
 plumbline_library(datasets
+  channels.cc
   clip.cc
   clip_frame.cc
   conversion.cc
   footage.cc
   footage_files.cc
+  footage_writer.cc
   frame_clock.cc
   image_file.cc
   live_feed.cc

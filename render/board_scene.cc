@@ -104,30 +104,30 @@ Pose Tremor(double time_s, double rad_per_px) {
 }  // namespace
 
 Scene MakeBoardScene(const Profile& camera, const BoardSceneOptions& options) {
-  constexpr int kSegments = 28;
+  const int segments = options.is_hand_held ? 28 : 14;
   Scene scene{.near_m = 0.005, .duration_s = options.duration_s, .exposure_ms = 1};
   const SceneBoard board{scene.AddNode(Eigen::Affine3d::Identity()), options.columns, options.rows};
   AddBoard(board, scene);
 
   // The spline holds the board in the camera's frame, where smoothing keeps it in view.
   const Tour tour(camera, board);
-  const Knots knots{-0.5 / kSegments, 1.0 / kSegments, kSegments + 1};
+  const double run_off = 0.5 / segments;
+  const Knots knots{-run_off, 1.0 / segments, segments + 1};
   std::vector<Pose> controls(knots.control_count());
   for (int i = 0; i < knots.control_count(); ++i)
     controls[i] = tour.CameraFromBoard(knots.TimeOf(i));
   // As strong as it is in a 720p picture, whatever the size.
   const double rad_per_px =
       std::sqrt(camera.image_size.area() / (1280.0 * 720)) / camera.lens.pinhole().fx;
-  scene.world_from_camera = [path = Trajectory(knots, std::move(controls)), options,
-                             rad_per_px](double time_s) {
+  scene.world_from_camera = [path = Trajectory(knots, std::move(controls)), options, rad_per_px,
+                             run_off](double time_s) {
     // A longer clip goes back and forth, and turns smoothly outside the tour proper.
-    constexpr double kTurn = 0.5 / kSegments;
-    const double along = std::remainder(time_s / options.duration_s + kTurn, 2 + 4 * kTurn);
-    const double folded = std::abs(along) - kTurn;
+    const double along = std::remainder(time_s / options.duration_s + run_off, 2 + 4 * run_off);
+    const double folded = std::abs(along) - run_off;
     const double beyond = folded - std::clamp(folded, 0.0, 1.0);
-    const double stage = folded - beyond * std::abs(beyond) / (2 * kTurn);
+    const double stage = folded - beyond * std::abs(beyond) / (2 * run_off);
     const Pose steady = path.WorldFromCamera(stage).Inverse();
-    return options.has_tremor ? steady * Tremor(time_s, rad_per_px) : steady;
+    return options.is_hand_held ? steady * Tremor(time_s, rad_per_px) : steady;
   };
   return scene;
 }

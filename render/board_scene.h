@@ -8,8 +8,8 @@ namespace plumbline {
 struct BoardSceneOptions {
   int columns = 9;  // Inner corners.
   int rows = 6;
-  double duration_s = 4;  // Of the whole tour.
-  bool has_tremor = true;
+  double duration_s = 4;     // Of the whole tour.
+  bool is_hand_held = true;  // Or else with no tremor, and with rounder turns.
 };
 
 // A still board, and a camera that tours it: the board goes round the frame's edge and then fills

@@ -121,15 +121,17 @@ Image MotionVectorsOf(ConstImageView vectors, const VectorConvention& convention
   Eigen::Array2f scale(1, convention.y_is_up || convention.kind == VectorKind::kBlender ? -1 : 1);
   if (convention.unit != VectorUnit::kPixels) scale *= Eigen::Array2f(frame.width, frame.height);
   if (convention.unit == VectorUnit::kNdc) scale /= 2;
+  const auto usable = [](float value) { return std::abs(value) < 1e6F ? value : 0; };
   Image result = AllocateImage(vectors.size, 4, SampleType::kFloat);
   for (int y = 0; y < vectors.size.height; ++y) {
     const float* from = vectors.Row<float>(y);
     float* to = result.Row<float>(y);
     for (int x = 0; x < vectors.size.width; ++x, from += vectors.channels, to += 4) {
-      Eigen::Array4f both;
-      both << backward * scale * Eigen::Array2f::Map(from),
-          forward * scale * Eigen::Array2f::Map(from + vectors.channels - 2);
-      Eigen::Array4f::Map(to) = (both.abs() < 1e6F).select(both, 0);
+      const float* last_pair = from + vectors.channels - 2;
+      for (const int axis : {0, 1}) {
+        to[axis] = backward * scale[axis] * usable(from[axis]);
+        to[axis + 2] = forward * scale[axis] * usable(last_pair[axis]);
+      }
     }
   }
   return result;

@@ -30,8 +30,8 @@ std::vector<Exposure> PlanSweeps(const Profile& camera, const ShutterSimulation&
   return sweeps;
 }
 
-void CopyOddRows(ConstImageView from, ImageView to) {
-  for (int y = 1; y < to.size.height; y += 2) {
+void CopyOddRows(ConstImageView from, ImageView to, int first_row) {
+  for (int y = first_row % 2 == 0 ? 1 : 0; y < to.size.height; y += 2) {
     std::memcpy(to.Row<std::byte>(y), from.Row<std::byte>(y),
                 static_cast<size_t>(to.size.width) * to.pixel_bytes());
   }

@@ -28,8 +28,8 @@ struct Exposure {
 // odd ones. Throws Error for times that are out of range.
 std::vector<Exposure> PlanSweeps(const Profile& camera, const ShutterSimulation& options,
                                  double default_exposure_ms = 0);
-// Weaves the second sweep's picture into the first's.
-void CopyOddRows(ConstImageView from, ImageView to);
+// Weaves the second sweep's picture into the first's. Both begin at the frame's row `first_row`.
+void CopyOddRows(ConstImageView from, ImageView to, int first_row = 0);
 
 // Throws an Error that names a number which is out of range, or NaN.
 void RequireWithin(std::string_view name, double value, double lowest, double highest);

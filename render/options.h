@@ -32,13 +32,13 @@ struct ShutterSimulation {
   std::optional<double> exposure_ms;  // The scene's, if absent.
 };
 
-inline constexpr int kMaxSupersampling = 4;
+inline constexpr int kMaxSupersampling = 8;
 inline constexpr int kMaxSlices = 4096;
 
 struct RenderOptions {
   ShutterSimulation shutter;
   std::optional<int> slices;  // For kExact; if absent, as many as the motion needs.
-  int supersampling = 2;      // Samples along each side of a pixel.
+  int supersampling = 2;      // Samples along each side of a pixel; 1 is a quick draft.
   double noise = 0;           // Its standard deviation at middle grey, in 8-bit levels.
   int seed = 0;
   SampleType type = SampleType::kUint8;  // Integers are sRGB; floats are linear and not clipped.

@@ -38,7 +38,7 @@ std::vector<RaySample> SampleRays(const Lens& lens, const AlignedBox2i& pixels) 
 
 // A view that has no centre or size yet; nothing if the rays are better shared between two.
 std::optional<PinholeView> AimView(const std::vector<RaySample>& samples,
-                                   const AlignedBox2i& pixels, int supersampling) {
+                                   const AlignedBox2i& pixels, double texels_per_px) {
   Ray mean = Ray::Zero();
   for (const RaySample& sample : samples) mean += sample.ray;
   const Eigen::Quaterniond view_from_camera =
@@ -55,9 +55,9 @@ std::optional<PinholeView> AimView(const std::vector<RaySample>& samples,
     least_step =
         least_step.cwiseMin(Vector2d((on_plane(right) - at).norm(), (on_plane(below) - at).norm()));
   }
-  const Vector2d focal = supersampling * RaySample::kStepPx * least_step.cwiseInverse();
+  const Vector2d focal = texels_per_px * RaySample::kStepPx * least_step.cwiseInverse();
   const Vector2d texels = bounds.sizes().cwiseProduct(focal);
-  const double needed = pixels.cast<double>().volume() * supersampling * supersampling;
+  const double needed = pixels.cast<double>().volume() * texels_per_px * texels_per_px;
   const bool is_wasteful = texels.prod() > 1.8 * needed && pixels.sizes().maxCoeff() > 256;
   if (is_wasteful || !(texels.maxCoeff() < kMaxViewSide)) return std::nullopt;
   return PinholeView{view_from_camera.conjugate(), {focal.x(), focal.y(), 0, 0}};
@@ -127,11 +127,11 @@ ViewTile FitTile(const Lens& lens, const AlignedBox2i& pixels, const PinholeView
   return tile;
 }
 
-void AddTiles(const Lens& lens, const AlignedBox2i& pixels, int supersampling,
+void AddTiles(const Lens& lens, const AlignedBox2i& pixels, double texels_per_px,
               std::vector<ViewTile>& tiles) {
   const std::vector<RaySample> samples = SampleRays(lens, pixels);
   if (samples.empty()) return;
-  if (const auto view = AimView(samples, pixels, supersampling)) {
+  if (const auto view = AimView(samples, pixels, texels_per_px)) {
     tiles.push_back(FitTile(lens, pixels, *view));
     return;
   }
@@ -141,8 +141,8 @@ void AddTiles(const Lens& lens, const AlignedBox2i& pixels, int supersampling,
   AlignedBox2i second = pixels;
   first.max()[axis] = pixels.center()[axis];
   second.min()[axis] = first.max()[axis] + 1;
-  AddTiles(lens, first, supersampling, tiles);
-  AddTiles(lens, second, supersampling, tiles);
+  AddTiles(lens, first, texels_per_px, tiles);
+  AddTiles(lens, second, texels_per_px, tiles);
 }
 
 }  // namespace
@@ -176,10 +176,10 @@ Band LinesRead(const ViewTile& tile, const Exposure& exposure, double from_s, do
   return band;
 }
 
-std::vector<ViewTile> PlanTiles(const Lens& lens, ImageSize frame, int supersampling) {
+std::vector<ViewTile> PlanTiles(const Lens& lens, ImageSize frame, double texels_per_px) {
   std::vector<ViewTile> tiles;
   AddTiles(lens, {Eigen::Vector2i(0, 0), Eigen::Vector2i(frame.width - 1, frame.height - 1)},
-           supersampling, tiles);
+           texels_per_px, tiles);
   return tiles;
 }
 

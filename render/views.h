@@ -45,8 +45,8 @@ struct Band {
 // The lines that are read between two times, counted from the frame's timestamp.
 Band LinesRead(const ViewTile& tile, const Exposure& exposure, double from_s, double until_s);
 
-// Every view has at least `supersampling` texels along each side of each pixel. Parts of the frame
+// Every view has at least `texels_per_px` texels along each side of each pixel. Parts of the frame
 // where the lens has no answer may have no tile.
-std::vector<ViewTile> PlanTiles(const Lens& lens, ImageSize frame, int supersampling);
+std::vector<ViewTile> PlanTiles(const Lens& lens, ImageSize frame, double texels_per_px);
 
 }  // namespace plumbline

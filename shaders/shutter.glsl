@@ -19,9 +19,10 @@ uniform sampler2D displacement;  // From each texel to its pixel in the distorte
 uniform int seedSpacing;  // In texels, or 0 for none. Then objects' leading edges may be cut off.
 uniform sampler2D seeds;  // Drawn by shutter_seeds.vert.
 
-// Each method supplies these two: the second is how far a texel's surface has moved by that time.
+// Each method supplies these.
 void shutterSetTime(float time);
-vec2 shutterTravel(vec2 texel);
+vec2 shutterTravel(vec2 texel);  // How far a texel's surface has moved by that time.
+float nearnessAt(vec2 texel);    // Larger for what is in front.
 
 ivec2 nearestTexel(vec2 texel) { return ivec2(clamp(texel + 0.5, vec2(0.0), vec2(pictureSize - 1))); }
 
@@ -29,14 +30,29 @@ float inverseDepthAt(vec2 texel) {
   return dot(inverseDepthFromStored, vec2(texelFetch(depth, nearestTexel(texel), 0).r, 1.0));
 }
 
-// Without depth, what moves faster is taken to be in front.
-float nearnessAt(vec2 texel) {
-  return hasDepth ? inverseDepthAt(texel) : length(shutterTravel(texel));
-}
-
 float timeAt(vec2 texel) {
   if (hasDisplacement) texel += texelFetch(displacement, nearestTexel(texel), 0).xy;
   return lineTime(texel) + timeOffset;
+}
+
+// An edge's anti-aliased fringe must travel with the surface in front, or it stays behind as a
+// ghost. Define SHUTTER_ROUGH to save these lookups.
+vec2 foremostNear(vec2 texel) {
+  vec2 foremost = texel;
+#ifndef SHUTTER_ROUGH
+  const vec2 kAround[4] = vec2[4](vec2(2.0, 0.0), vec2(0.0, 2.0), vec2(1.0, 1.0), vec2(1.0, -1.0));
+  float own = nearnessAt(texel), nearest = own;
+  for (int i = 0; i < 4; ++i) {
+    float ahead = nearnessAt(texel + kAround[i]), behind = nearnessAt(texel - kAround[i]);
+    float nearer = max(ahead, behind);
+    // A slanted plane is as much nearer on one side as it is farther on the other.
+    if (nearer > nearest && ahead + behind - 2.0 * own > 0.03 * nearer) {
+      foremost = ahead > behind ? texel + kAround[i] : texel - kAround[i];
+      nearest = nearer;
+    }
+  }
+#endif
+  return foremost;
 }
 
 // How much of each of two motion vectors, which lead to `times`, gives the travel by `time`. It is
@@ -53,26 +69,29 @@ bool shutterFind(vec2 target, float time, out vec2 source, out vec2 hidden) {
   source = target - shutterTravel(seedSpacing > 0 && seed.x >= 0.0 ? seed : target);
   // Fixed-point iteration, which at an uncovered edge jumps between the two surfaces.
   int steps = 0;
+  vec2 surface = source, earlierSurface;
   do {
     hidden = source;
-    source = target - shutterTravel(source);
-  } while (++steps < 8 && distance(source, hidden) > 0.25);
+    earlierSurface = surface;
+    surface = foremostNear(source);
+    source = target - shutterTravel(surface);
+  } while (++steps < 6 && distance(source, hidden) > 0.25);
   if (distance(source, hidden) < 1.0) return true;
   vec4 both = vec4(source, hidden);
-  if (nearnessAt(source) > nearnessAt(hidden)) both = both.zwxy;
+  if (nearnessAt(earlierSurface) > nearnessAt(surface)) both = both.zwxy;
   source = both.xy;
   hidden = both.zw;
   return false;
 }
 
-// What is uncovered was never drawn. This blurs the background along the gap, which is as long as
-// the difference in speed, and weighs each tap by how nearly it moves as the background does.
+// What is uncovered was never drawn. This blurs the background beside the gap, over a length that
+// follows the difference in speed, and weighs each tap by how nearly it moves as the background does.
 // Returns `colour` for a surface that was found.
 vec4 shutterFill(bool isFound, vec4 colour, vec2 target, vec2 source, vec2 hidden) {
   vec4 sum = vec4(0.0);
   float total = 0.0;
   for (int i = isFound ? 8 : 0; i < 8; ++i) {
-    vec2 tap = mix(hidden, source, float(i + 1) / 6.0);
+    vec2 tap = mix(source, 2.0 * source - hidden, float(i) / 16.0);
     float unlike = distance(shutterTravel(tap), target - hidden) / distance(source, hidden);
     float weight = max(1.0 - 2.0 * unlike, 0.0);
     sum += weight * texelFetch(picture, nearestTexel(tap), 0);

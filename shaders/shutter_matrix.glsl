@@ -41,3 +41,5 @@ vec2 shutterTravel(vec2 texel) {
   vec3 moved = (nowFromPicture * vec4(onPlane, 1.0, inverseDepthAt(texel))).xyz;
   return picturePinhole.xy * (moved.xy / max(moved.z, 1e-3) - onPlane);
 }
+
+float nearnessAt(vec2 texel) { return inverseDepthAt(texel); }

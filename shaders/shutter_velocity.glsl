@@ -11,3 +11,8 @@ vec2 motionWeights;
 void shutterSetTime(float time) { motionWeights = parabolaWeights(time, motionTimes); }
 
 vec2 shutterTravel(vec2 texel) { return mat2(texelFetch(motion, nearestTexel(texel), 0)) * motionWeights; }
+
+// Without depth, what moves faster is taken to be in front. The constant hides noise in the vectors.
+float nearnessAt(vec2 texel) {
+  return hasDepth ? inverseDepthAt(texel) : 20.0 + length(shutterTravel(texel));
+}

@@ -7,7 +7,7 @@ in vec3 pointBefore;
 in vec3 pointAfter;
 in vec3 smoothNormal;
 in vec4 uvSets;
-in vec4 vertexTint;
+centroid in vec4 vertexTint;
 
 uniform sampler2D colourMap, emissionMap, metalRoughnessMap, normalMap, occlusionMap;
 uniform mat3 colourFromUv, emissionFromUv, metalRoughnessFromUv, normalFromUv, occlusionFromUv;

@@ -19,7 +19,7 @@ out vec3 pointBefore;
 out vec3 pointAfter;
 out vec3 smoothNormal;
 out vec4 uvSets;
-out vec4 vertexTint;
+centroid out vec4 vertexTint;
 
 invariant gl_Position;  // Later passes must meet the depth pre-pass exactly.
 

@@ -6,6 +6,8 @@ plumbline_library(tools
   lens_filter.cc
   profile_input.cc
   progress.cc
+  readout_options.cc
+  shutter_filter.cc
   shutter_options.cc
   warp_options.cc
 
@@ -23,10 +25,13 @@ plumbline_library(tools
   profile_command.cc
   profile_summary.cc
   rasteriser_summary.cc
+  render_command.cc
   report/diagrams.cc
   report/photos.cc
   report/report.cc
   report/svg.cc
+  round_trip.cc
+  validate_command.cc
   warp_command.cc
 )
 target_link_libraries(plumbline_tools
@@ -34,6 +39,7 @@ target_link_libraries(plumbline_tools
   PRIVATE plumbline::datasets CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_link_libraries(plumbline_tools PRIVATE plumbline::calib PkgConfig::Cairo TBB::tbb ZLIB::ZLIB)
 target_link_libraries(plumbline_tools PUBLIC plumbline::undistort)
+target_link_libraries(plumbline_tools PRIVATE plumbline::render)
 target_link_libraries(plumbline_tools PUBLIC plumbline::exchange)
 target_compile_definitions(plumbline_tools PRIVATE PLUMBLINE_VERSION="${PROJECT_VERSION}")
 

@@ -11,6 +11,8 @@ void AddConvertCommand(const Command& program);
 void AddDetectCommand(const Command& program);
 void AddPointsCommand(const Command& program);
 void AddProfileCommand(const Command& program);
+void AddRenderCommand(const Command& program);
+void AddValidateCommand(const Command& program);
 void AddViewCommand(const Command& program);
 void AddWarpCommands(const Command& program);  // undistort and distort.
 

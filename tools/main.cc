@@ -11,6 +11,8 @@ int main(int argc, char** argv) {
     AddPointsCommand(program);
     AddProfileCommand(program);
     AddConvertCommand(program);
+    AddRenderCommand(program);
+    AddValidateCommand(program);
     AddViewCommand(program);
   });
 }

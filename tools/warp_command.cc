@@ -11,6 +11,7 @@
 #include "plumbline/tools/footage_options.h"
 #include "plumbline/tools/lens_filter.h"
 #include "plumbline/tools/progress.h"
+#include "plumbline/tools/shutter_filter.h"
 
 namespace plumbline {
 namespace {
@@ -18,6 +19,7 @@ namespace {
 struct WarpCommandOptions {
   LensOptions lens;
   ShutterOptions shutter;
+  ShutterFilterOptions rolling;
   Conversion conversion;
   bool json = false;
 };
@@ -148,6 +150,8 @@ void WarpFootage(WarpCommandOptions options) {
   conversion.other_files = {options.lens.profile.file, options.shutter.trajectory,
                             options.lens.output_profile};
   std::erase(conversion.other_files, "");
+  const auto rolling =
+      MakeShutterFilter(options.rolling, options.lens, profile, filter, conversion);
   std::vector<std::filesystem::path> other_files = FootageFiles(conversion.inputs);
   other_files.insert(other_files.end(),
                      {conversion.footage.timestamps, options.shutter.trajectory});
@@ -163,7 +167,7 @@ void WarpFootage(WarpCommandOptions options) {
   const char* const label =
       options.lens.warp.direction == Direction::kUndistort ? "Undistorting" : "Distorting";
   ConversionReport report =
-      ConvertFootage(conversion, filter,
+      ConvertFootage(conversion, rolling ? *rolling : filter,
                      {.start = [&](std::optional<int> frames) { bar.emplace(label, frames); },
                       .advance = [&] { bar->Advance(); }});
   bar.reset();
@@ -196,6 +200,8 @@ void AddWarpCommand(const Command& command, Direction direction) {
   AddWarpOptions(command, options->lens);
   if (direction == Direction::kUndistort) {
     AddShutterOptions(command, options->shutter, options->lens);
+  } else {
+    AddShutterFilterOptions(command, options->rolling);
   }
   AddOutputOptions(command, options->conversion);
   AddFootageOptions(command, options->conversion.footage);

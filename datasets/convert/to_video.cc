@@ -15,15 +15,6 @@ namespace {
 
 constexpr AVRational kRateOfUntimedImages = {25, 1};
 
-// 29.97 and its kin stand for 30000/1001.
-AVRational ExactRate(double fps) {
-  const double whole = std::round(fps * 1.001);
-  if (fps != whole && std::abs(fps - whole / 1.001) < 2e-4 * fps && fps < 1e3) {
-    return {static_cast<int>(whole) * 1000, 1001};
-  }
-  return av_d2q(fps, 1'000'000);
-}
-
 // What the user's clock says, if it is set; else the input's own timing, or one that is made up.
 VideoHeritage ChooseTiming(Job& job, FrameTiming own, bool own_is_recorded) {
   if (const auto fps = job.clock.fps()) return {{av_inv_q(ExactRate(*fps)), ExactRate(*fps)}};

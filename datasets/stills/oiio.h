@@ -2,8 +2,10 @@
 
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "plumbline/datasets/stills/still.h"
 
@@ -19,6 +21,10 @@ struct OiioCodec {
   std::optional<std::string> (*encode)(const Still& still, std::string_view format,
                                        const std::filesystem::path& file,
                                        const std::filesystem::path& staging);
+  // Those of every part, in the order of the still's planes.
+  std::vector<std::string> (*channel_names)(const OiioHeader& header);
+  // For one plane of 32-bit floats.
+  std::shared_ptr<const OiioHeader> (*exr_header)(std::span<const std::string> channel_names);
 };
 
 // Throws Error if the module is missing.

@@ -22,6 +22,14 @@ int ProResProfileOf(const VideoSlice* video) {
 
 }  // namespace
 
+AVRational ExactRate(double fps) {
+  const double whole = std::round(fps * 1.001);
+  if (fps != whole && std::abs(fps - whole / 1.001) < 2e-4 * fps && fps < 1e3) {
+    return {static_cast<int>(whole) * 1000, 1001};
+  }
+  return av_d2q(fps, 1'000'000);
+}
+
 VideoWriter::VideoWriter(const std::filesystem::path& file, const Encoding& encoding,
                          const AVFrame& first, const VideoHeritage& heritage, Notes& notes)
     : notes_(notes),

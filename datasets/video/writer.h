@@ -11,6 +11,9 @@
 
 namespace plumbline {
 
+// 29.97 and its kin stand for 30000/1001.
+AVRational ExactRate(double fps);
+
 // What a new video takes over from the footage that it is made of.
 struct VideoHeritage {
   FrameTiming timing;

@@ -33,16 +33,23 @@ std::string Source(const std::string& constants, GlCanvas::Files files) {
   return source;
 }
 
+// False if it is large enough already.
+bool Grow(const Gl& gl, ImageSize size, ImageSize& capacity) {
+  if (size.width <= capacity.width && size.height <= capacity.height) return false;
+  const int limit = GetInteger(gl, GL_MAX_TEXTURE_SIZE);
+  if (std::max(size.width, size.height) > limit) {
+    throw Error(
+        fmt::format("{}x{} is over this OpenGL driver's limit of {} a side; use a smaller picture",
+                    size.width, size.height, limit));
+  }
+  capacity = {std::max(size.width, capacity.width), std::max(size.height, capacity.height)};
+  return true;
+}
+
 }  // namespace
 
 void Layer::Reserve(ImageSize size) {
-  if (size.width <= capacity_.width && size.height <= capacity_.height) return;
-  const int limit = GetInteger(gl_, GL_MAX_TEXTURE_SIZE);
-  if (std::max(size.width, size.height) > limit) {
-    throw Error(fmt::format("{}x{} is over this OpenGL driver's limit of {} a side; use less",
-                            size.width, size.height, limit));
-  }
-  capacity_ = {std::max(size.width, capacity_.width), std::max(size.height, capacity_.height)};
+  if (!Grow(gl_, size, capacity_)) return;
   const bool is_depth = format_ == GL_DEPTH24_STENCIL8;
   gl_.BindTexture(GL_TEXTURE_2D, name());
   gl_.TexImage2D(GL_TEXTURE_2D, 0, format_, capacity_.width, capacity_.height, 0,
@@ -61,6 +68,28 @@ void Layer::Upload(ConstImageView pixels) {
   gl_.PixelStorei(GL_UNPACK_ROW_LENGTH, RowLength(pixels));
   gl_.TexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, pixels.size.width, pixels.size.height, LayoutOf(pixels),
                     TypeOf(pixels), pixels.data);
+}
+
+void SampledTarget::Bind(ImageSize size) {
+  constexpr int kSamples = 4;  // Every driver has as many.
+  gl_.BindFramebuffer(GL_FRAMEBUFFER, framebuffer_.name());
+  gl_.Viewport(0, 0, size.width, size.height);
+  if (!Grow(gl_, size, capacity_)) return;
+  const auto attach = [&](GLenum place, const Renderbuffer& buffer, GLenum format) {
+    gl_.BindRenderbuffer(GL_RENDERBUFFER, buffer.name());
+    gl_.RenderbufferStorageMultisample(GL_RENDERBUFFER, kSamples, format, capacity_.width,
+                                       capacity_.height);
+    gl_.FramebufferRenderbuffer(GL_FRAMEBUFFER, place, GL_RENDERBUFFER, buffer.name());
+  };
+  attach(GL_COLOR_ATTACHMENT0, colour_, GL_RGBA16F);
+  attach(GL_DEPTH_STENCIL_ATTACHMENT, depth_, GL_DEPTH24_STENCIL8);
+}
+
+void SampledTarget::Resolve(const Eigen::AlignedBox2i& box) const {
+  const Eigen::Vector2i end = box.max().array() + 1;
+  gl_.BindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer_.name());
+  gl_.BlitFramebuffer(box.min().x(), box.min().y(), end.x(), end.y(), box.min().x(), box.min().y(),
+                      end.x(), end.y(), GL_COLOR_BUFFER_BIT, GL_NEAREST);
 }
 
 Uniforms& Uniforms::Int(const char* name, int value) {

@@ -31,6 +31,26 @@ class Layer {
   ImageSize capacity_;
 };
 
+// Colour and depth with several samples to each texel, which only grow.
+class SampledTarget {
+ public:
+  explicit SampledTarget(const Gl& gl) : gl_(gl), framebuffer_(gl), colour_(gl), depth_(gl) {}
+
+  // Draws to its top-left `size` from now on.
+  void Bind(ImageSize size);
+  // Averages that box into the same texels of the current target, which is RGBA16F.
+  void Resolve(const Eigen::AlignedBox2i& box) const;
+
+ private:
+  using Renderbuffer = GlObject<&Gl::GenRenderbuffers, &Gl::DeleteRenderbuffers>;
+
+  const Gl& gl_;
+  GlFramebuffer framebuffer_;
+  Renderbuffer colour_;
+  Renderbuffer depth_;
+  ImageSize capacity_;
+};
+
 // A program that is in use, while its uniforms are set.
 class Uniforms {
  public:

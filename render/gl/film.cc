@@ -49,20 +49,26 @@ void Film::DrawGBuffer(const Shot& shot, Layer& motion, ImageSize size) {
   scene_pass_.DrawGBuffer(shot.lens);
 }
 
-void Film::DrawColour(ImageSize size) {
-  canvas_.Target(size, {&colour_}, &depth_);
+// Multisampling's slanted pattern places an upright edge twice as finely as a square grid would.
+void Film::DrawColour(const Shot& shot) {
+  const ImageSize size = still_.view.size;
+  shot.is_draft() ? canvas_.Target(size, {&colour_}, &depth_) : samples_.Bind(size);
+  scene_pass_.DrawDepth();
   scene_pass_.DrawColour();
+  if (shot.is_draft()) return;
+  canvas_.Target(size, {&colour_});
+  for (const Eigen::AlignedBox2i& region : scene_pass_.regions()) samples_.Resolve(region);
 }
 
 // From small G-buffers at the frame's start, middle and end.
 Film::Speeds Film::FindSpeeds(const Shot& shot) {
   constexpr double kInstantS = 1e-4;
-  const int shrink = 6 * shot.options.supersampling;
+  const int shrink = shot.is_draft() ? 8 : static_cast<int>(3 * shot.texels_per_px());
   const PinholeView view = shot.tile.view.Shrunk(shrink);
   const Image vectors = AllocateImage(view.size, 4, SampleType::kFloat);
   const Image surfaces = AllocateImage(view.size, 4, SampleType::kUint8);
-  Eigen::Array2f of_all = {0, 0};
-  float of_surfaces = 0;
+  Eigen::Array2d of_all = {0, 0};
+  double of_surfaces = 0;
   for (const int side : {-1, 0, 1}) {
     const Moment now = MomentAt(shot.time_s + side * shot.exposure.reach_s());
     const auto nearby = [&](double offset_s) {
@@ -77,23 +83,25 @@ Film::Speeds Film::FindSpeeds(const Shot& shot) {
     canvas_.Read(surfaces_, surfaces);
     for (int64_t i = 0; i < view.size.area(); ++i) {
       // A jump in an animation shows on only one side, and is no speed.
-      const Eigen::Array4f both = Eigen::Array4f::Map(vectors.Row<float>(0) + 4 * i).abs();
+      const Eigen::Array4d both =
+          Eigen::Array4f::Map(vectors.Row<float>(0) + 4 * i).abs().cast<double>();
       if (!both.allFinite()) continue;
-      const Eigen::Array2f step = both.head<2>().min(both.tail<2>());
+      const Eigen::Array2d step = both.head<2>().min(both.tail<2>());
       of_all = of_all.max(step);
       if (surfaces.Row<uint32_t>(0)[i] != 0)
         of_surfaces = std::max(of_surfaces, step.matrix().norm());
     }
   }
-  return {of_surfaces / kInstantS * shrink / shot.options.supersampling,
-          of_all.cast<double>() * shrink / kInstantS};
+  return {of_surfaces / kInstantS * shrink / shot.texels_per_px(), of_all * shrink / kInstantS};
 }
 
 void Film::DescribeStill(const Shot& shot, const Eigen::Vector2i& overscan) {
   still_ = {.view = shot.tile.view.Padded(overscan),
             .exposure = shot.exposure,
             .options = shot.options.shutter,
-            .seed_spacing = 8 * shot.options.supersampling,
+            .seed_spacing = shot.is_draft()            ? 16
+                            : shot.texels_per_px() < 2 ? 4
+                                                       : 8,
             .displacement = &displacement_,
             .depth = &depth_,
             .inverse_depth_from_stored = Eigen::Vector2d(-1, 1) / scene_.near_m,
@@ -102,9 +110,11 @@ void Film::DescribeStill(const Shot& shot, const Eigen::Vector2i& overscan) {
 
 Uniforms Film::UseOnTile(const Shot& shot, GlCanvas::Files files, const std::string& constants) {
   // Two taps at least, since a lens shrinks parts of its view.
-  const int taps = std::max(shot.options.supersampling, 2);
+  const int taps = std::max(static_cast<int>(std::ceil(shot.texels_per_px())), 2);
   const Eigen::Vector2d origin = shot.tile.pixels.min().cast<double>();
-  return canvas_.Use(files, fmt::format("const int kTaps = {};\n{}", taps, constants))
+  return canvas_
+      .Use(files, fmt::format("{}const int kTaps = {};\n{}",
+                              shot.is_draft() ? "#define SHUTTER_ROUGH\n" : "", taps, constants))
       .Texture("lensMap", shot.lens_map.name())
       .Floats("tileOrigin", {origin.x(), origin.y()})
       .Floats("overscan", {still_.view.pinhole.cx - shot.tile.view.pinhole.cx,
@@ -117,8 +127,7 @@ void Film::GatherSlice(const Shot& shot, double offset_s, double spacing_s) {
   if (band.pixels.isEmpty()) return;
   scene_pass_.Place(still_.view, {MomentAt(shot.time_s + offset_s)});
   scene_pass_.LimitTo(band.texels);
-  DrawDepth(still_.view.size);
-  DrawColour(still_.view.size);
+  DrawColour(shot);
 
   canvas_.Target(shot.tile.size(), {&gathered_});
   Uniforms uniforms = UseOnTile(shot, {"readout.glsl", "tile.glsl", "gather_slice.frag"});
@@ -168,13 +177,13 @@ void Film::GatherStill(const Shot& shot) {
   still_.end_from_picture = view_from_picture(end);
 
   scene_pass_.Place(view, {now, start, end});
-  DrawDepth(view.size);
+  DrawColour(shot);
+  if (!shot.is_draft()) DrawDepth(view.size);
   if (shot.options.shutter.method == ShutterMethod::kVelocity) {
     DrawGBuffer(shot, motion_, view.size);
   } else {
     shutter_pass_.DrawDisplacement(shot.lens, view, displacement_);
   }
-  DrawColour(view.size);
   shutter_pass_.ForEachSample(still_, speeds_.surface_px_per_s, [&](double offset_s, int) {
     canvas_.Target(shot.tile.size(), {&gathered_});
     Uniforms uniforms =

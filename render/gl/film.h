@@ -1,11 +1,15 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 
 #include "plumbline/render/gl/scene_pass.h"
 #include "plumbline/render/gl/shutter_pass.h"
 
 namespace plumbline {
+
+// Along each side. Multisampling gives each texel four samples, except in a draft.
+inline double TexelsPerPixel(int supersampling) { return std::max(supersampling / 2.0, 1.0); }
 
 // One tile of one frame.
 struct Shot {
@@ -15,6 +19,9 @@ struct Shot {
   double time_s;
   Exposure exposure;
   const RenderOptions& options;
+
+  bool is_draft() const { return options.supersampling == 1; }
+  double texels_per_px() const { return TexelsPerPixel(options.supersampling); }
 };
 
 // Draws a scene's views, and gathers them into a tile's pixels through the shutter and the lens.
@@ -40,7 +47,7 @@ class Film {
   Moment MomentAt(double time_s) const { return {scene_.world_from_camera(time_s), time_s}; }
   void DrawDepth(ImageSize size);
   void DrawGBuffer(const Shot& shot, Layer& motion, ImageSize size);
-  void DrawColour(ImageSize size);
+  void DrawColour(const Shot& shot);
   Speeds FindSpeeds(const Shot& shot);
   void DescribeStill(const Shot& shot, const Eigen::Vector2i& overscan);
   Uniforms UseOnTile(const Shot& shot, GlCanvas::Files files, const std::string& constants = "");
@@ -59,6 +66,7 @@ class Film {
   Layer motion_{gl_, GL_RGBA32F};  // Half floats step by 0.03 at 32 texels.
   Layer flow_{gl_, GL_RGBA32F};    // Takes its place for Measure.
   Layer displacement_{gl_, GL_RG32F};
+  SampledTarget samples_{gl_};
   Layer colour_{gl_, GL_RGBA16F, GL_LINEAR};
   Layer gathered_{gl_, GL_RGBA32F};
 

@@ -27,6 +27,7 @@ class ScenePass {
   void Place(const PinholeView& view, std::initializer_list<Moment> moments);
   // After Place: only these texels are needed.
   void LimitTo(const LineCover& texels);
+  const std::vector<Eigen::AlignedBox2i>& regions() const { return regions_; }
 
   // Clears the depth first.
   void DrawDepth();

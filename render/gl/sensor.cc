@@ -37,7 +37,7 @@ RenderedFrame EmptyFrame(ImageSize size, const RenderOptions& options) {
 void Sensor::Refit(const Optics& optics) {
   optics_ = {};
   tiles_.clear();
-  for (ViewTile& tile : PlanTiles(optics.lens, optics.size, optics.supersampling)) {
+  for (ViewTile& tile : PlanTiles(optics.lens, optics.size, TexelsPerPixel(optics.supersampling))) {
     tiles_.push_back({std::move(tile), Layer(canvas_.gl, GL_RG32F)});
     MappedTile& mapped = tiles_.back();
     // One more each way, for the derivatives at the last pixels.

@@ -1,0 +1,114 @@
+#include "plumbline/datasets/footage_writer.h"
+
+#include <fmt/core.h>
+
+#include "plumbline/camera/names.h"
+#include "plumbline/datasets/channels.h"
+#include "plumbline/datasets/staged_file.h"
+#include "plumbline/datasets/video/frame.h"
+#include "plumbline/datasets/video/writer.h"
+
+namespace plumbline {
+
+bool NamesOneImage(const std::filesystem::path& output) {
+  return HasStillExtension(output) && !SequencePattern::Parse(output);
+}
+
+class FootageWriter::State {
+ public:
+  explicit State(NewFootage footage) : footage_(std::move(footage)) {
+    std::filesystem::path& output = footage_.output;
+    std::error_code absent;
+    if (output != kStandardStream && (!output.has_extension() || is_directory(output, absent))) {
+      output /= footage_.channel_names.empty() ? "frame.####.png" : "frame.####.exr";
+    }
+    pattern_ = SequencePattern::Parse(output);
+    CheckFormat();
+    for (const std::filesystem::path& file : footage_.other_files) {
+      const bool is_in_sequence = pattern_ && pattern_->FrameNumber(file);
+      if (equivalent(file, is_in_sequence ? pattern_->File(*pattern_->FrameNumber(file)) : output,
+                     absent)) {
+        throw Error(file, "is also an input, and would be lost; choose another name");
+      }
+    }
+    if (!pattern_ && output != kStandardStream) const StagedFile trial(output);
+  }
+
+  void Write(const Image& frame) {
+    const Still still{.picture = {frame.size, {{frame}}}};
+    if (is_video()) {
+      Encode(*FrameOf(still));
+    } else {
+      const std::filesystem::path file =
+          pattern_ ? pattern_->File(footage_.first_number + report_.frames) : footage_.output;
+      std::error_code unmade;  // Writing will say why.
+      create_directories(file.parent_path(), unmade);
+      footage_.channel_names.empty()
+          ? WriteStill(file, still, footage_.encoding.jpeg_quality.value_or(kDefaultJpegQuality),
+                       notes_)
+          : WriteChannels(file, frame, footage_.channel_names);
+    }
+    ++report_.frames;
+  }
+
+  ConversionReport Finish() {
+    if (video_) video_->Finish();
+    report_.notes = notes_.Take();
+    return report_;
+  }
+
+ private:
+  bool is_video() const { return FindContainer(footage_.output) != nullptr; }
+
+  void CheckFormat() const {
+    const auto refuse_if = [&](bool fault, std::string_view cause) {
+      if (fault) throw Error(footage_.output, cause);
+    };
+    const EncodingOptions& encoding = footage_.encoding;
+    refuse_if(!footage_.channel_names.empty() && ExtensionOf(footage_.output) != ".exr",
+              "only EXR holds this data; name it as in name.####.exr");
+    if (is_video()) return;
+    refuse_if(FindStillFormat(footage_.output) == nullptr,
+              "is no format that can be written; use .mp4, .mov, .mkv, .png, .exr, .tif or .jpg");
+    refuse_if(!pattern_ && footage_.frames > 1,
+              "is one image for many frames; name a sequence, as in name.####.exr");
+    refuse_if(encoding.codec != VideoCodec::kAuto || encoding.crf,
+              "--codec and --crf go with video");
+    refuse_if(encoding.lossless && FindStillFormat(footage_.output)->name == "jpeg",
+              "JPEG is never lossless; use .png or .tif");
+  }
+
+  void Encode(const AVFrame& frame) {
+    if (!video_)
+      encoding_ =
+          ChooseEncoding(footage_.output, footage_.encoding, frame, AV_CODEC_ID_NONE, notes_);
+    const AvFrame coded =
+        ConvertFrame(frame, encoding_.format, encoding_.full_range, encoding_.matrix);
+    if (!video_) {
+      const AVRational rate = ExactRate(footage_.frame_rate_hz);
+      video_.emplace(footage_.output, encoding_, *coded, VideoHeritage{{av_inv_q(rate), rate}},
+                     notes_);
+      report_.encodings = {fmt::format("{} {}", NameOf(encoding_.options.codec),
+                                       av_get_pix_fmt_name(encoding_.format))};
+    }
+    coded->pts = report_.frames;
+    coded->pkt_duration = 1;
+    video_->Write(*coded, {});
+  }
+
+  NewFootage footage_;
+  std::optional<SequencePattern> pattern_;
+  Notes notes_;
+  Encoding encoding_{};
+  std::optional<VideoWriter> video_;
+  ConversionReport report_;
+};
+
+FootageWriter::FootageWriter(NewFootage footage)
+    : state_(std::make_unique<State>(std::move(footage))) {}
+FootageWriter::~FootageWriter() = default;
+
+void FootageWriter::Write(const Image& frame) { state_->Write(frame); }
+ConversionReport FootageWriter::Finish() { return state_->Finish(); }
+
+}  // namespace plumbline

@@ -1,0 +1,35 @@
+#pragma once
+
+// The options with which render and distort simulate a rolling shutter.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "plumbline/camera/profile.h"
+#include "plumbline/render/options.h"
+#include "plumbline/tools/command.h"
+
+namespace plumbline {
+
+struct ReadoutOptions {
+  ShutterSimulation simulation;
+  bool has_method = false;
+  std::optional<double> readout_ms;
+  std::optional<double> readout_fraction;
+  std::optional<ReadoutDirection> direction;
+};
+
+// --method, --camera-blend, --readout, --readout-fraction, --direction and --exposure.
+std::vector<Command::Option> AddReadoutOptions(const Command& command, ReadoutOptions& options,
+                                               const std::string& method_help);
+
+// The profile, with the options' readout in place of its own.
+Profile WithReadout(Profile profile, const ReadoutOptions& options, double frame_rate_hz);
+
+// The direction's name, which may be "alternating".
+std::string_view NameOfDirection(const Profile& camera, const ShutterSimulation& simulation);
+// Such as "24 ms, top_to_bottom, by the exact method".
+std::string DescribeSimulation(const Profile& camera, const ShutterSimulation& simulation);
+
+}  // namespace plumbline

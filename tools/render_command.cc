@@ -1,0 +1,277 @@
+#include <charconv>
+#include <cstdio>
+#include <list>
+#include <regex>
+
+#include <fmt/format.h>
+
+#include "plumbline/camera/error.h"
+#include "plumbline/camera/json_field.h"
+#include "plumbline/camera/text_file.h"
+#include "plumbline/datasets/footage_writer.h"
+#include "plumbline/datasets/staged_file.h"
+#include "plumbline/render/built_in.h"
+#include "plumbline/render/renderer.h"
+#include "plumbline/render/scene_file.h"
+#include "plumbline/render/truth.h"
+#include "plumbline/tools/commands.h"
+#include "plumbline/tools/profile_input.h"
+#include "plumbline/tools/profile_summary.h"
+#include "plumbline/tools/progress.h"
+#include "plumbline/tools/readout_options.h"
+
+namespace plumbline {
+namespace {
+
+struct RenderCommand {
+  ProfileInput profile;
+  std::filesystem::path scene = "board";
+  std::optional<double> fps, noise;
+  FrameRange frames;
+  ReadoutOptions readout;
+  RenderOptions options;
+  EncodingOptions encoding;
+  std::filesystem::path output, depth, normals, motion, truth, trajectory;
+  bool json = false;
+};
+
+// N stands for 0:N.
+FrameRange ParseFramesToRender(const std::string& text) {
+  std::smatch match;
+  if (text.size() < 32 &&
+      std::regex_match(text, match, std::regex(R"((?:(\d{0,7}):)?(\d{0,7}))"))) {
+    const FrameRange range{match.length(1) > 0 ? std::stoi(match[1]) : 0,
+                           match.length(2) > 0 ? std::optional(std::stoi(match[2])) : std::nullopt};
+    if (range.Holds(range.first)) return range;
+  }
+  throw UsageError("a count, or A:B for frame A up to but not including a later frame B");
+}
+
+Scene LoadScene(const RenderCommand& command, const Profile& profile) {
+  const auto built_in = Named<BuiltInScene>(Lowercase(command.scene.string()));
+  if (std::error_code absent; !built_in && !exists(command.scene, absent)) {
+    throw Error(command.scene, fmt::format("no such scene; name a scene file, or {}",
+                                           fmt::join(NamesOf(BuiltInScene{}), ", ")));
+  }
+  Scene scene = built_in ? MakeScene(*built_in, profile) : ReadScene(command.scene);
+  scene.frame_rate_hz = command.fps.value_or(scene.frame_rate_hz);
+  scene.exposure_ms = command.readout.simulation.exposure_ms.value_or(scene.exposure_ms);
+  return scene;
+}
+
+NewFootage PlanOutput(const RenderCommand& command, const Scene& scene) {
+  const int first = command.frames.first;
+  const int end =
+      command.frames.end.value_or(NamesOneImage(command.output) ? first + 1 : scene.FrameCount());
+  if (end <= first)
+    throw UsageError(
+        fmt::format("the scene has {} frames; give --frames an end to go beyond them", end));
+  NewFootage footage{command.output, scene.frame_rate_hz, first, end - first, command.encoding, {},
+                     scene.files};
+  footage.other_files.push_back(command.profile.file);
+  return footage;
+}
+
+RenderOptions OptionsOf(const RenderCommand& command) {
+  RenderOptions options = command.options;
+  options.shutter = command.readout.simulation;
+  options.noise = command.noise.value_or(0);
+  options.depth = !command.depth.empty();
+  options.normals = !command.normals.empty();
+  options.motion = !command.motion.empty();
+  if (ExtensionOf(command.output) == ".exr") options.type = SampleType::kFloat;
+  if (options.slices && options.shutter.method != ShutterMethod::kExact)
+    throw UsageError("--slices goes with the exact method");
+  if (options.shutter.alternating && !command.truth.empty()) {
+    throw UsageError(
+        "an alternating readout shows each corner twice, so it excludes --truth; --trajectory "
+        "gives the path");
+  }
+  return options;
+}
+
+// The picture, and the layers that were asked for.
+class FrameWriters {
+ public:
+  FrameWriters(const RenderCommand& command, const NewFootage& picture) {
+    writers_.emplace_back(&RenderedFrame::colour, picture);
+    const auto add = [&](Image RenderedFrame::* layer, const std::filesystem::path& output,
+                         const std::vector<std::string>& channels) {
+      if (output.empty()) return;
+      NewFootage data = picture;
+      data.output = output;
+      data.encoding = {};
+      data.channel_names = channels;
+      writers_.emplace_back(layer, data);
+    };
+    add(&RenderedFrame::depth, command.depth, {"Z"});
+    add(&RenderedFrame::normals, command.normals, {"R", "G", "B"});
+    add(&RenderedFrame::motion, command.motion, {"R", "G", "B", "A"});
+  }
+
+  void Write(const RenderedFrame& frame) {
+    for (auto& [layer, writer] : writers_) writer.Write(frame.*layer);
+  }
+  ConversionReport Finish() { return writers_.front().second.Finish(); }
+
+ private:
+  std::list<std::pair<Image RenderedFrame::*, FootageWriter>> writers_;
+};
+
+bool AnswersAtEveryCorner(const Profile& camera) {
+  const auto [width, height] = camera.image_size;
+  return std::ranges::all_of(
+      std::array{Pixel(0, 0), Pixel(width - 1, 0), Pixel(0, height - 1),
+                 Pixel(width - 1, height - 1)},
+      [&](const Pixel& corner) { return camera.lens.Unproject(corner).has_value(); });
+}
+
+std::string SummariseRender(const RenderCommand& command, const Profile& camera,
+                            const Renderer& renderer, const ConversionReport& report) {
+  const Scene& scene = renderer.scene();
+  const ShutterSimulation& simulation = command.readout.simulation;
+  const auto [width, height] = camera.image_size;
+  if (command.json) {
+    return DumpJson({{"output", command.output.string()},
+                     {"frames", report.frames},
+                     {"width", width},
+                     {"height", height},
+                     {"fps", scene.frame_rate_hz},
+                     {"scene", command.scene.string()},
+                     {"method", NameOf(simulation.method)},
+                     {"readout_ms", camera.rolling_shutter.shutter.value_or(Shutter{}).readout_ms},
+                     {"direction", NameOfDirection(camera, simulation)},
+                     {"exposure_ms", scene.exposure_ms},
+                     {"device", renderer.device()},
+                     {"encodings", report.encodings},
+                     {"notes", report.notes}}) +
+           '\n';
+  }
+  return SummaryRow("Scene",
+                    fmt::format("{}, {:g} fps, {:g} ms exposure", Printable(command.scene.string()),
+                                scene.frame_rate_hz, scene.exposure_ms)) +
+         SummaryRow("Shutter", DescribeSimulation(camera, simulation)) +
+         SummaryRow("OpenGL", renderer.device()) +
+         SummaryRow(
+             "Wrote",
+             fmt::format("{}: {} frame{}, {}x{}{}{}", Printable(command.output.string()),
+                         report.frames, report.frames == 1 ? "" : "s", width, height,
+                         report.encodings.empty() ? "" : ", ", fmt::join(report.encodings, ", ")));
+}
+
+// It may go beside a sequence, whose folder is made too.
+const std::filesystem::path& InFolderMade(const std::filesystem::path& file) {
+  std::error_code unmade;  // Writing will say why.
+  create_directories(file.parent_path(), unmade);
+  return file;
+}
+
+void RunRender(const RenderCommand& command) {
+  CheckDistinctOutputs({command.output, command.depth, command.normals, command.motion,
+                        command.truth, command.trajectory});
+  const RenderOptions options = OptionsOf(command);
+  const Profile profile = LoadProfile(command.profile);
+  const Scene scene = LoadScene(command, profile);
+  const Profile camera = WithReadout(profile, command.readout, scene.frame_rate_hz);
+  const NewFootage footage = PlanOutput(command, scene);
+  FrameWriters writers(command, footage);
+  std::optional<StagedFile> truth, trajectory;
+  if (!command.truth.empty()) truth.emplace(InFolderMade(command.truth), footage.other_files);
+  if (!command.trajectory.empty())
+    trajectory.emplace(InFolderMade(command.trajectory), footage.other_files);
+
+  Renderer renderer(scene);
+  std::optional<ProgressBar> bar(std::in_place, "Rendering", footage.frames);
+  for (int index = 0; index < footage.frames; ++index) {
+    writers.Write(renderer.Render(camera, footage.first_number + index, options));
+    bar->Advance();
+  }
+  bar.reset();
+  ConversionReport report = writers.Finish();
+  if (truth) truth->Commit(TruthAsJson(scene, camera, footage.first_number, footage.frames));
+  if (trajectory) trajectory->Commit(ToTum(TruePath(scene, footage.first_number, footage.frames)));
+
+  if (!AnswersAtEveryCorner(camera))
+    report.notes.emplace_back("the lens folds inside its frame, and is black beyond that");
+  fmt::print(command.output == kStandardStream ? stderr : stdout, "{}",
+             SummariseRender(command, camera, renderer, report));
+  for (const std::string& note : report.notes)
+    fmt::print(stderr, "{}", SummaryRow("Note", Printable(note)));
+}
+
+void AddCount(const Command& command, const std::string& name, int lowest, int highest,
+              std::function<void(int)> set, const std::string& help) {
+  const auto parse = [=, set = std::move(set)](const std::string& text) {
+    int number = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (error != std::errc() || *end != '\0' || number < lowest || number > highest) {
+      throw UsageError(fmt::format("a whole number from {} to {}", lowest, highest));
+    }
+    set(number);
+  };
+  command.Parsed(name, "N", parse, help);
+}
+
+void AddPictureOptions(const Command& command, RenderCommand& self) {
+  RenderOptions& options = self.options;
+  AddCount(
+      command, "--slices", 2, kMaxSlices, [&](int count) { options.slices = count; },
+      "Times that the exact method draws (default: as the motion needs)");
+  AddCount(
+      command, "--supersample", 1, kMaxSupersampling,
+      [&](int count) { options.supersampling = count; },
+      "Samples along each side of a pixel (default: 2)");
+  command.Number("--noise", self.noise, 0, 255, "Sensor noise at middle grey, in 8-bit levels");
+  AddCount(
+      command, "--seed", 0, 1'000'000'000, [&](int seed) { options.seed = seed; }, "For the noise");
+  command.Choice(
+      "--bits", std::to_array<std::string_view>({"8", "16"}),
+      [&](size_t index) { options.type = static_cast<SampleType>(index); },
+      "Of each sample (default: 8; EXR is always float)");
+  command.Choice("--codec", self.encoding.codec, "Video codec");
+  command.Flag("--lossless", self.encoding.lossless, "Encode video without loss")
+      .Excludes(command.Number("--crf", self.encoding.crf, 0, 51,
+                               "Video quality; lower is better (default: 16)"));
+}
+
+void AddTruthOptions(const Command& command, RenderCommand& self) {
+  const auto depth = command.Path("--depth", self.depth, "Also write depth, as in depth.####.exr");
+  command
+      .Choice(
+          "--depth-kind", std::to_array<std::string_view>({"z", "distance"}),
+          [&](size_t index) { self.options.depth_is_distance = index == 1; },
+          "Along the optical axis (default), or along each ray")
+      .Needs(depth);
+  command.Path("--normals", self.normals, "Also write normals as EXR");
+  command.Path("--motion", self.motion, "Also write motion vectors as EXR");
+  command.Path("--truth", self.truth, "Also write the cameras and board corners as JSON");
+  command.Path("--trajectory", self.trajectory, "Also write the camera's path (TUM format)");
+}
+
+}  // namespace
+
+void AddRenderCommand(const Command& program) {
+  const Command command = program.Subcommand(
+      "render", "Film a 3D scene as the profiled camera would",
+      "  plumbline render -p lens.json -o board.mp4 --truth truth.json\n"
+      "  plumbline render -p lens.json --scene propeller --readout 30 -o propeller.png\n"
+      "  plumbline render -p lens.json --scene shot.json -o rgb.####.png --motion flow.####.exr");
+  const auto self = std::make_shared<RenderCommand>();
+  AddProfileOption(command, self->profile).Required();
+  command.Path("--scene", self->scene, "board (default), poles, propeller, or a scene file");
+  command
+      .Path("-o,--output", self->output, "A video, a sequence, a folder, one image, or - for Y4M")
+      .Required();
+  command.Parsed(
+      "--frames", "N|A:B",
+      [self](const std::string& text) { self->frames = ParseFramesToRender(text); },
+      "The first N frames, or A to B-1 (default: the whole scene)");
+  command.Number("--fps", self->fps, 1e-3, 1e3, "Frame rate (default: the scene's)");
+  AddReadoutOptions(command, self->readout, "How the shutter is simulated (default: exact)");
+  AddPictureOptions(command, *self);
+  AddTruthOptions(command, *self);
+  command.Flag("--json", self->json, "Print the summary as JSON");
+  command.Run([self] { RunRender(*self); });
+}
+
+}  // namespace plumbline

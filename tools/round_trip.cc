@@ -1,0 +1,78 @@
+#include "plumbline/tools/round_trip.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "plumbline/calib/calibrate.h"
+#include "plumbline/calib/detect.h"
+#include "plumbline/datasets/footage_writer.h"
+#include "plumbline/render/board_scene.h"
+#include "plumbline/render/renderer.h"
+#include "plumbline/render/truth.h"
+
+namespace plumbline {
+namespace {
+
+constexpr BoardSize kRoundTripBoard{13, 8};
+
+Scene StageRoundTrip(const Profile& camera, ShutterMethod method) {
+  const bool is_hand_held = method == ShutterMethod::kExact;
+  const double readout_ms = camera.rolling_shutter.shutter.value_or(Shutter{}).readout_ms;
+  // The smooth tour is paced by the readout, so that every camera shows as much skew, and its path
+  // bends too little within a frame to matter. A hand's tremor needs 30 frames a second to be
+  // followed, as far as the readout leaves time for them.
+  const double frame_rate_hz = is_hand_held ? std::min(30.0, 1e3 / readout_ms)
+                                            : std::clamp(std::round(100 / readout_ms), 1.0, 120.0);
+  Scene scene = MakeBoardScene(camera, {kRoundTripBoard.columns, kRoundTripBoard.rows,
+                                        FramesOfRoundTrip(method) / frame_rate_hz, is_hand_held});
+  scene.frame_rate_hz = frame_rate_hz;
+  scene.exposure_ms = 0;
+  return scene;
+}
+
+// The detector may number the board from either end, so each corner goes with the nearest.
+double CornerRmsPx(const Observations& seen, const Scene& scene, const Profile& camera) {
+  double sum_px2 = 0;
+  int count = 0;
+  for (const View& view : seen.views) {
+    const std::vector<TrueCorner> truth = TrueCorners(scene, camera, view.index).front();
+    for (const Corner& corner : view.corners) {
+      double nearest_px2 = INFINITY;
+      for (const TrueCorner& other : truth)
+        nearest_px2 = std::min(nearest_px2, (other.pixel - corner.pixel).squaredNorm());
+      sum_px2 += nearest_px2;
+      ++count;
+    }
+  }
+  return std::sqrt(sum_px2 / count);
+}
+
+}  // namespace
+
+int FramesOfRoundTrip(ShutterMethod method) { return method == ShutterMethod::kExact ? 72 : 48; }
+
+RoundTrip MakeRoundTrip(const Profile& camera, ShutterMethod method,
+                        const std::filesystem::path& video, const std::function<void()>& on_frame) {
+  Renderer renderer(StageRoundTrip(camera, method));
+  const Scene& scene = renderer.scene();
+  FootageWriter writer({.output = video,
+                        .frame_rate_hz = scene.frame_rate_hz,
+                        .frames = scene.FrameCount(),
+                        .encoding = {.crf = 10}});
+  // The board's edges are filtered as they are shaded, so they need no supersampling.
+  const RenderOptions options{.shutter = {.method = method}, .supersampling = 1};
+  for (int frame = 0; frame < scene.FrameCount(); ++frame) {
+    writer.Write(renderer.Render(camera, frame, options).colour);
+    on_frame();
+  }
+  writer.Finish();
+  try {
+    const Observations seen = DetectBoard(*OpenFootage({&video, 1}), {.board = kRoundTripBoard});
+    return {.recovered = Calibrate(seen).profile,
+            .corner_rms_px = CornerRmsPx(seen, scene, camera)};
+  } catch (const Error& error) {
+    return {.failure = error.what()};
+  }
+}
+
+}  // namespace plumbline
