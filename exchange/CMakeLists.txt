@@ -1,6 +1,7 @@
 plumbline_library(exchange
   document.cc
   export.cc
+  exr.cc
   format.cc
   import.cc
   minimax.cc

@@ -145,6 +145,7 @@ std::vector<Words> WordsByLine(std::string_view text) {
 }
 
 Json ValueOfWord(std::string_view word) {
+  if (word == "true" || word == "false") return word == "true";
   const std::string_view digits = word.substr(word.starts_with('+') ? 1 : 0);
   const char* const last = std::to_address(digits.end());
   double number = 0;

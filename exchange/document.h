@@ -18,7 +18,7 @@ Json ParseTree(std::string_view text, const std::filesystem::path& file);
 using Words = std::vector<std::string_view>;
 std::vector<Words> WordsByLine(std::string_view text);
 
-// A finite number if that is what the word spells, or else the word.
+// A finite number or a truth value if that is what the word spells, or else the word.
 Json ValueOfWord(std::string_view word);
 
 }  // namespace plumbline

@@ -31,7 +31,7 @@ struct ExportOptions {
 struct Exported {
   std::string text;  // Empty for an ST map.
   std::optional<StMap> st_map;
-  std::filesystem::path st_map_file;  // Where it is to be saved, as a 32-bit EXR.
+  std::filesystem::path st_map_file;  // Where it is to be saved, by WriteExr.
   std::optional<IdealCamera> ideal;
   FramingOptions framing;                  // Of `ideal`.
   std::optional<Refit> refit;              // If the format could not hold the lens as it is.

@@ -1,13 +1,11 @@
 #include "plumbline/exchange/st_map.h"
 
+#include <cmath>
 #include <vector>
-
-#include <tbb/parallel_for.h>
 
 #include "plumbline/camera/error.h"
 #include "plumbline/exchange/rasteriser.h"
 #include "plumbline/exchange/refit.h"
-#include "plumbline/undistort/points.h"
 
 namespace plumbline {
 namespace {
@@ -37,30 +35,28 @@ ImageSize WithMargins(ImageSize frame, const Eigen::Array2d& factors) {
 
 }  // namespace
 
-StMap MakeStMap(const Profile& profile, const IdealCamera& ideal, Direction direction,
-                const StMapOverscan& overscan) {
-  const bool undistorts = direction == Direction::kUndistort;
-  const ImageSize frame = undistorts ? ideal.size : profile.image_size;
-  const ImageSize source = undistorts ? profile.image_size : ideal.size;
-  const ImageSize size = WithMargins(
-      frame, overscan.keeps_source ? FactorsToKeepSource(profile, ideal, direction)
-                                   : Eigen::Array2d::Constant(1 + overscan.percent / 100));
-  const Pixel first((frame.width - size.width) / 2.0, (frame.height - size.height) / 2.0);
-  // A warp pulls its pixels, so the points go the other way.
-  const PointMap pull(profile, ideal, Opposite(direction));
-  StMap map{frame, AllocateImage(size, 3, SampleType::kFloat)};
-  tbb::parallel_for(0, size.height, [&](int y) {
-    std::vector<Pixel> row(size.width);
-    for (int x = 0; x < size.width; ++x) row[x] = first + Pixel(x, y);
-    pull.Apply(row, row);
-    auto* texel = map.pixels.Row<Eigen::Vector3f>(y);
-    for (const Pixel& from : row) {
-      const Eigen::Vector3d st((from.x() + 0.5) / source.width,
-                               1 - (from.y() + 0.5) / source.height, 1);
-      *texel++ = (from.hasNaN() ? Eigen::Vector3d(-1, -1, 0) : st).cast<float>();
-    }
-  });
-  return map;
+StMap::StMap(const Profile& profile, const IdealCamera& ideal, Direction direction,
+             const StMapOverscan& overscan)
+    : frame_(direction == Direction::kUndistort ? ideal.size : profile.image_size),
+      source_(direction == Direction::kUndistort ? profile.image_size : ideal.size),
+      size_(WithMargins(frame_, overscan.keeps_source
+                                    ? FactorsToKeepSource(profile, ideal, direction)
+                                    : Eigen::Array2d::Constant(1 + overscan.percent / 100))),
+      source_from_output_(profile, ideal, Opposite(direction)) {}
+
+Eigen::MatrixX3f StMap::Row(int y) const {
+  const Pixel first((frame_.width - size_.width) / 2.0, y + (frame_.height - size_.height) / 2.0);
+  std::vector<Pixel> pixels(size_.width);
+  for (int x = 0; x < size_.width; ++x) pixels[x] = first + Pixel(x, 0);
+  source_from_output_.Apply(pixels, pixels);
+  const Eigen::Array2d per_pixel(1.0 / source_.width, 1.0 / source_.height);
+  Eigen::MatrixX3f rgb(size_.width, 3);
+  for (int x = 0; x < size_.width; ++x) {
+    const Eigen::Array2d share = (pixels[x].array() + 0.5) * per_pixel;
+    const Eigen::RowVector3d st(share.x(), 1 - share.y(), 1);
+    rgb.row(x) = (std::isnan(st.x()) ? Eigen::RowVector3d(-1, -1, 0) : st).cast<float>();
+  }
+  return rgb;
 }
 
 }  // namespace plumbline

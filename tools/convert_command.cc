@@ -1,9 +1,11 @@
+#include <fstream>
+
 #include <fmt/core.h>
 
 #include "plumbline/camera/error.h"
 #include "plumbline/camera/json_field.h"
 #include "plumbline/camera/text_file.h"
-#include "plumbline/datasets/stills/still.h"
+#include "plumbline/datasets/staged_file.h"
 #include "plumbline/exchange/export.h"
 #include "plumbline/tools/commands.h"
 #include "plumbline/tools/mode_options.h"
@@ -33,27 +35,26 @@ StMapOverscan ParseOverscan(const std::string& text) {
   return {.percent = percent.get<double>()};
 }
 
-// Overscan is a data window that reaches beyond the display window.
-void WriteExr(const std::filesystem::path& file, const StMap& map) {
-  const SampleGrid grid{.origin_x_px = (map.frame.width - map.pixels.size.width) / 2.0,
-                        .origin_y_px = (map.frame.height - map.pixels.size.height) / 2.0};
-  Notes none;
-  WriteStill(file, {Picture{map.frame, {Plane{map.pixels, {grid}}}}}, kDefaultJpegQuality, none);
-}
-
 void SaveExport(const ConvertCommand& command, const Exported& exported) {
   const std::array inputs = {command.input.file};
-  StagedFile text(command.output.file, inputs);
+  std::optional<StagedFile> text;
+  if (!exported.text.empty()) text.emplace(command.output.file, inputs);
   if (exported.st_map) {
-    const StagedFile refuses_the_input(exported.st_map_file, inputs);
-    WriteExr(exported.st_map_file, *exported.st_map);
+    StagedFile map(exported.st_map_file, inputs);
+    std::ofstream stream(map.path(), std::ios::binary);
+    WriteExr(*exported.st_map, stream);
+    stream.close();
+    if (!stream) throw Error(exported.st_map_file, "cannot be written; check the free space");
+    map.Commit();
   }
-  if (!exported.text.empty()) text.Commit(exported.text);
+  if (text) text->Commit(exported.text);
 }
 
 std::string SummariseExport(const ConvertCommand& command, const Imported& imported,
                             const Exported& exported) {
-  std::string text = SummaryRow("Read", imported.format) + Summarise(imported.profile);
+  Profile camera = imported.profile;
+  camera.quality.reset();
+  std::string text = SummaryRow("Read", imported.format) + Summarise(camera);
   if (const auto& refit = exported.refit) {
     text +=
         SummaryRow("Refitted", fmt::format("to {}, and off by up to {}", DescribeForm(refit->form),

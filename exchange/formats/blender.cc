@@ -56,7 +56,7 @@ std::string WriteBlender(Writing& out) {
       !lacking.is_complete || lacking.factors.maxCoeff() > 1.001) {
     out.Note("the pinhole does not see all that this lens does, so some of the frame stays empty");
   }
-  out.result.st_map = MakeStMap(out.profile, ideal, Direction::kDistort);
+  out.result.st_map = StMap(out.profile, ideal, Direction::kDistort);
   out.result.st_map_file = std::filesystem::path(out.options.file).replace_extension(".stmap.exr");
 
   // A JSON string is a Python string too.

@@ -4,6 +4,8 @@
 
 The scene's camera becomes an overscanned pinhole, and the compositor bends its picture.
 """
+from __future__ import annotations
+
 import pathlib
 from typing import Any
 
@@ -42,7 +44,7 @@ def set_up_rolling_shutter(scene: Any) -> None:
     render.engine = "CYCLES"
     render.use_motion_blur = True
     render.motion_blur_shutter = (READOUT_S + EXPOSURE_S) * render.fps / render.fps_base
-    # A frame's time is that of its middle row. Blender 4.1 moved this setting.
+    # A frame's time is that of its middle row. Newer Blenders keep this setting in render.
     owner = render if hasattr(render, "motion_blur_position") else scene.cycles
     owner.motion_blur_position = "CENTER"
     scene.cycles.rolling_shutter_type = "TOP"
@@ -58,10 +60,22 @@ def load_st_map() -> Any:
     return image
 
 
+def compositor(scene: Any) -> tuple[Any, str]:
+    """Its nodes, and the kind of node that ends them. Blender 5 made them a node group."""
+    scene.render.use_compositing = True
+    if not hasattr(scene, "compositing_node_group"):
+        scene.use_nodes = True
+        return scene.node_tree, "CompositorNodeComposite"
+    if scene.compositing_node_group is None:
+        group = bpy.data.node_groups.new("Compositing", "CompositorNodeTree")
+        group.interface.new_socket("Image", in_out="OUTPUT", socket_type="NodeSocketColor")
+        scene.compositing_node_group = group
+    return scene.compositing_node_group, "NodeGroupOutput"
+
+
 def set_up_compositor(scene: Any) -> None:
     """Puts the lens last, after whatever the compositor does already."""
-    scene.use_nodes = scene.render.use_compositing = True
-    tree = scene.node_tree
+    tree, output_kind = compositor(scene)
 
     def node(kind: str, name: str = "") -> Any:
         for each in tree.nodes:
@@ -71,7 +85,7 @@ def set_up_compositor(scene: Any) -> None:
         added.name = name or added.name
         return added
 
-    output = node("CompositorNodeComposite")
+    output = node(output_kind)
     st_map = node("CompositorNodeImage", "Plumbline ST map")
     lens = node("CompositorNodeMapUV", "Plumbline lens")
     st_map.image = load_st_map()

@@ -24,7 +24,8 @@ std::optional<ImageSize> FindOpenCvSize(const JsonField& root) {
 std::optional<Distortion> FindOpenCvModel(const JsonField& root) {
   const auto flag = root.Find("fisheye_model");
   if (!flag) return std::nullopt;
-  return flag->Integer(0, 1) == 1 ? Distortion(Fisheye{}) : Distortion(BrownConrady{});
+  const bool is_fisheye = flag->json().is_boolean() ? flag->Boolean() : flag->Integer(0, 1) == 1;
+  return is_fisheye ? Distortion(Fisheye{}) : Distortion(BrownConrady{});
 }
 
 Profile ReadOpenCv(Reading& in) {

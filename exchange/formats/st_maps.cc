@@ -17,7 +17,7 @@ std::string WriteStMap(Writing& out) {
         "--framing all it needs none",
         100 * (needed.factors.x() - 1), 100 * (needed.factors.y() - 1)));
   }
-  out.result.st_map = MakeStMap(out.profile, ideal, kDirection, out.options.overscan);
+  out.result.st_map = StMap(out.profile, ideal, kDirection, out.options.overscan);
   out.result.st_map_file = out.options.file;
   return "";
 }

@@ -1,4 +1,5 @@
 """Other tools' files as their users wrote them, and profiles for other modes."""
+import ast
 import json
 import re
 
@@ -12,7 +13,7 @@ import convert_tools as tools
 # By a file's path: the start of a lens as the file states it, or the cause of its refusal.
 EXPECTED = {
     "colmap/": "80 cameras", "HERO6": "digital lens gopro6_superview", "Sigma_14-24": "6 cameras",
-    "Mei.yaml": "model, omni", "camchain_template": "2 cameras (cam0, cam1)",
+    "Mei.yaml": "model, omni", "camchain_template": "2 cameras",
     "splined": "LENSMODEL_SPLINED_STEREOGRAPHIC", "corners.vnl": "corners, and no lens",
     "opencv/intrinsics": "2 cameras", "camera_params": "--profile-size",
     "dynamic_example": "activeSensorPhysicalDimensions is missing",
@@ -46,7 +47,7 @@ def reordered(file, text):
         header, *entries = re.split(r"(?m)^(?=\w+:)", text.rstrip() + "\n")
         return header + "\n".join(reversed(entries)).replace(", ", "  ,")
     if file.suffix == ".cameramodel":
-        return repr(backwards(eval(text)))  # As mrcal reads it.
+        return repr(backwards(ast.literal_eval(text)))
     if file.suffix == ".xml":
         return re.sub(r"(?s)(<image_width>.*?</image_width>)(.*)(</opencv_storage>)", r"\2\1\3",
                       text).replace("\n", "\n\n\t")
@@ -65,14 +66,13 @@ def test_every_real_file_is_read_or_refused_by_name(plumbline, shared):
     for file in files:
         expected = next((value for key, value in EXPECTED.items() if key in str(file)), {})
         refused, text = isinstance(expected, str), file.read_text()
-        for variant in [text, "\ufeff" + text.replace("\n", "\r\n"), reordered(file, text)]:
-            result = outcome(plumbline, variant.encode(), status=int(refused))
-            if refused:
-                assert expected.split("(")[0] in result, file
-                continue
-            assert {key: result["lens"][key] for key in expected} == pytest.approx(expected), file
-            plain = result if variant is text else plain  # noqa: F821
-            assert result == plain, file
+        variants = [text, "\ufeff" + text.replace("\n", "\r\n"), reordered(file, text)]
+        results = [outcome(plumbline, each.encode(), status=int(refused)) for each in variants]
+        if refused:
+            assert all(expected in result for result in results), file
+            continue
+        assert {key: results[0]["lens"][key] for key in expected} == pytest.approx(expected), file
+        assert results[0] == results[1] == results[2], file
 
 
 @pytest.mark.parametrize("file, options, lens, readout_ms", [

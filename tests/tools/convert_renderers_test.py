@@ -41,7 +41,9 @@ def test_an_st_map_gives_the_picture_that_the_command_gives(plumbline, any_profi
     source = positions(st_map, (width, height)).astype(np.float32)
     inside = np.all((source > 1) & (source < [width - 2, height - 2]), axis=2)
     assert inside.mean() > 0.3 and np.all(st_map[inside, 0] == 1)
-    assert np.abs(source - ours[..., :2])[inside].max() < 0.01
+    error_px = np.abs(source - ours[..., :2])[inside].max()
+    print(f"off by {error_px:.2g} px")
+    assert error_px < 0.01
     remapped = cv2.remap(ramp.astype(np.float32), source, None, cv2.INTER_LINEAR)
     assert np.abs(remapped - ours)[inside].max() < 0.01 + 1 / 64  # OpenCV rounds to 1/32 px.
 
@@ -53,7 +55,6 @@ def test_oiiotool_applies_an_st_map(plumbline):
     plumbline("undistort", "in.exr", "-p", "lens.json", "-o", "ours.exr")
     oiiotool(plumbline, "in.exr", "map.exr", "--st_warp:flip_t=1:filter=triangle", "-o", "oiio.exr")
     ours, theirs = (load(plumbline.folder / name)[4:-4, 4:-4] for name in ["ours.exr", "oiio.exr"])
-    print(np.std(ours - theirs), np.std(np.diff(ours, axis=1)))
     assert np.std(ours - theirs) < 0.1 * np.std(np.diff(ours, axis=1))
 
 
