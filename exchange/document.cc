@@ -91,6 +91,8 @@ class TreeBuilder {
 };
 
 Json ParseYaml(std::string text, const std::filesystem::path& file) {
+  // yaml-cpp takes CR only before LF.
+  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
   // OpenCV's first line is no valid directive.
   if (const size_t header = text.find("%YAML:"); header != std::string::npos) text[header] = '#';
   if (text.size() > kMaxYamlMib << 20) {
