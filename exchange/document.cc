@@ -54,7 +54,10 @@ class TreeBuilder {
     Json list = Json::array();
     for (const pugi::xml_node& child : node) {
       if (child.type() != pugi::node_element) {
-        for (const auto word : Split(child.value(), " \t\r\n\"")) list.push_back(ValueOfWord(word));
+        for (const auto word : Split(child.value(), " \t\r\n\"")) {
+          Spend(depth, 0);
+          list.push_back(ValueOfWord(word));
+        }
       } else if (child.name() == std::string_view("_")) {
         list.push_back(FromXml(child, depth + 1));
       } else {

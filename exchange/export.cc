@@ -51,12 +51,12 @@ LensForm FormToWrite(const Format& format, const Profile& profile, const ExportO
 }  // namespace
 
 std::span<const std::string_view> FormatNames() {
-  static const auto kNames = [] {
+  static const auto all = [] {
     std::vector<std::string_view> names;
     std::ranges::transform(AllFormats(), std::back_inserter(names), &Format::name);
     return names;
   }();
-  return kNames;
+  return all;
 }
 
 void CheckExportOptions(const ExportOptions& options) {

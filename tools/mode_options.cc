@@ -18,7 +18,8 @@ std::optional<std::vector<double>> NumbersBetween(const std::string& typed,
   std::vector<double> numbers(marks.size() + 1);
   const char* next = text.data();
   for (size_t i = 0; i < numbers.size(); ++i) {
-    if (i > 0 && (next == end || *next++ != marks[i - 1])) return std::nullopt;
+    if (i > 0 && (next == end || *next != marks[i - 1])) return std::nullopt;
+    if (i > 0) ++next;
     const auto [after, error] = std::from_chars(next, end, numbers[i], std::chars_format::fixed);
     const bool is_whole = marks.empty() || numbers[i] == std::floor(numbers[i]);
     if (error != std::errc() || !is_whole || !(numbers[i] >= 0 && numbers[i] <= kMaxImageSide)) {

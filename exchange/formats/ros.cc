@@ -25,7 +25,7 @@ bool IsRosIni(std::span<const Words> lines) {
 // A [section] holds labels, each followed by its numbers. A camera is two sections: [image], and
 // one with its name.
 Json ChooseIniCamera(const Reading& in) {
-  static const std::map<std::string, std::string> kKeys = {
+  static const std::map<std::string, std::string> keys = {
       {"width", "width"},
       {"height", "height"},
       {"camera", "camera_matrix"},
@@ -33,17 +33,17 @@ Json ChooseIniCamera(const Reading& in) {
   std::vector<std::string> names;
   std::vector<Json> cameras(1, Json::object());
   std::string section;
-  auto key = kKeys.end();
+  auto key = keys.end();
   for (const Words& words : WordsByLine(in.text)) {
     const std::string first = Lowercase(std::string(words[0]));
     if (first.starts_with('[')) section = first.substr(1, first.size() - 2);
     if (!ValueOfWord(first).is_number()) {
-      key = kKeys.find(first);
-      if (key != kKeys.end() && cameras.back().contains(key->second))
+      key = keys.find(first);
+      if (key != keys.end() && cameras.back().contains(key->second))
         cameras.push_back(Json::object());
       if (first == "camera") names.push_back(section);
     }
-    if (key == kKeys.end()) continue;
+    if (key == keys.end()) continue;
     for (const std::string_view word : words) {
       if (const Json value = ValueOfWord(word); value.is_number())
         cameras.back()[key->second] += value;

@@ -33,7 +33,7 @@ def main(program: pathlib.Path) -> None:
         run(f"{program} profile new --size {width}x{height} --focal {0.6 * width} --k1 -0.2 "
             "--k2 0.05 --p1 0.001 -o lens.json")
         for direction in ["undistort", "distort"]:
-            command = f"{program} convert lens.json --to stmap-{direction} --framing same -o our.exr"
+            command = f"{program} convert lens.json --to stmap-{direction} --framing same -o a.exr"
             ours, peer = fastest([functools.partial(run, command),
                                   functools.partial(with_opencv, direction, width, height)], 5)
             print(f"| {direction}, {width}x{height} | {ours:.2f} s | {peer:.2f} s "
