@@ -37,6 +37,7 @@ SearchedFrame Search(const Frame& frame, const DetectOptions& options) {
     }
   } catch (const Error& unreadable) {
     searched.view.dropped = unreadable.what();
+    if (options.on_unreadable) options.on_unreadable(unreadable);
   }
   if (options.on_frame) options.on_frame();
   return searched;

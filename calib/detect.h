@@ -14,7 +14,8 @@ namespace plumbline {
 struct DetectOptions {
   // Found from the footage if absent. May count squares, or have columns and rows exchanged.
   std::optional<BoardSize> board;
-  std::function<void()> on_frame;  // Called from any thread.
+  std::function<void()> on_frame;                   // Called from any thread.
+  std::function<void(const Error&)> on_unreadable;  // Likewise, for each frame that is.
 };
 
 class NoBoardError : public Error {

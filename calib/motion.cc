@@ -1,6 +1,7 @@
 #include "plumbline/calib/motion.h"
 
 #include <algorithm>
+#include <limits>
 #include <memory>
 #include <utility>
 
@@ -26,7 +27,12 @@ using TrackedPointer = std::shared_ptr<Tracked>;
 void FindFeatures(Tracked& tracked, ImageSize size) {
   const Frame& frame = tracked.frame;
   if (!frame.time_s) throw Error(frame.source, "has no timing; give its frame rate with --fps");
-  const Luma luma = std::exchange(tracked.frame.read_luma, {})();
+  Luma luma;
+  try {
+    luma = std::exchange(tracked.frame.read_luma, {})();
+  } catch (const Error&) {
+    return;  // A damaged frame breaks the clip. Whoever wants its pixels will report it.
+  }
   if (luma.frame_size != size) {
     throw Error(
         frame.source,
@@ -45,7 +51,7 @@ std::vector<FrameMotion> TrackMotion(FrameSource& source, const Profile& profile
   }
   motion::WindowedFit fit(profile);
   std::shared_ptr<const motion::Features> last_features;
-  double last_time_s = 0;
+  double last_time_s = -std::numeric_limits<double>::infinity();
 
   const auto read = [&](tbb::flow_control& control) {
     std::optional<Frame> frame = source.Next();
@@ -56,12 +62,12 @@ std::vector<FrameMotion> TrackMotion(FrameSource& source, const Profile& profile
   const auto pair = [&](Tracked& tracked) {
     tracked.features_before = std::exchange(last_features, tracked.features);
     tracked.time_before_s = std::exchange(last_time_s, *tracked.frame.time_s);
-    if (tracked.features_before && !(last_time_s > tracked.time_before_s)) {
+    if (!(last_time_s > tracked.time_before_s)) {
       throw Error(tracked.frame.source, "is timed no later than the frame before; give one clip");
     }
   };
   const auto match = [&](Tracked& tracked) {
-    if (!tracked.features_before) return;
+    if (!tracked.features_before || !tracked.features) return;
     tracked.step = FindStep(tracked.features_before->MatchIn(*tracked.features), profile,
                             tracked.time_before_s, *tracked.frame.time_s);
   };

@@ -92,7 +92,7 @@ ConversionReport ConvertFootage(const Conversion& conversion, const PictureFilte
                                    : fmt::format("{} (and the other {} failed too)", causes.front(),
                                                  causes.size() - 1));
   }
-  return {job.frames, job.encodings.Take(), job.notes.Take(), causes};
+  return {job.frames, job.encodings.Take(), job.notes.Take(), causes, job.damage.Take()};
 }
 
 }  // namespace plumbline

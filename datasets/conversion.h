@@ -62,6 +62,8 @@ struct ConversionReport {
   std::vector<std::string> encodings;  // Of the videos written, such as "h264 yuv420p".
   std::vector<std::string> notes;      // What the outputs could not keep.
   std::vector<std::string> failures;   // Files left out, each with its cause.
+  // Stretches of video whose frames are missing, or as the decoder patched them up.
+  std::vector<std::string> damage;
 };
 
 // Streams, on every core. Each output file appears only once it is complete. One bad file among

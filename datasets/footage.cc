@@ -44,10 +44,7 @@ class FootageSource : public FrameSource {
       if (!reel.is_video()) continue;
       // Opening a pipe would eat its start.
       if (!std::filesystem::is_regular_file(reel.video)) return std::nullopt;
-      // The current video stays open for Next().
-      if (index == at_.reel && !video_) video_.emplace(reel.video);
-      const auto frames =
-          (index == at_.reel ? video_->ExpectedFrames() : VideoReader(reel.video).ExpectedFrames());
+      const auto frames = ExpectedFramesOf(index);
       if (!frames) return std::nullopt;
       total += *frames;
     }
@@ -61,7 +58,16 @@ class FootageSource : public FrameSource {
     int index = 0;
     int step = 0;  // Within the reel.
     std::optional<Frame> second_field;
+    bool video_has_failed = false;
   };
+
+  std::optional<int> ExpectedFramesOf(size_t reel) const try {
+    if (reel != at_.reel) return VideoReader(reels_[reel].video).ExpectedFrames();
+    if (!video_) video_.emplace(reels_[reel].video);  // It stays open for Next().
+    return video_->ExpectedFrames();
+  } catch (const Error&) {
+    return std::nullopt;  // Next() will say why.
+  }
 
   std::optional<Frame> NextOfStills(const Reel& reel) const {
     if (at_.step == std::ssize(reel.stills)) return std::nullopt;
@@ -77,13 +83,21 @@ class FootageSource : public FrameSource {
   }
 
   std::optional<Frame> NextOfVideo(const Reel& reel) {
-    if (!video_) video_.emplace(reel.video);
-    const std::shared_ptr<AVFrame> decoded = video_->Next();
+    if (at_.video_has_failed) return std::nullopt;
+    Frame frame{.index = at_.index, .clip = at_.clip, .source = reel.video.string()};
+    std::shared_ptr<AVFrame> decoded;
+    try {
+      if (!video_) video_.emplace(reel.video);
+      decoded = video_->Next();
+    } catch (const Error& error) {
+      if (reels_.size() == 1) throw;
+      at_.video_has_failed = true;
+      frame.read_luma = [error]() -> Luma { throw Error(error); };
+    }
     if (!decoded) {
       video_.reset();
-      return std::nullopt;
+      return at_.video_has_failed ? std::optional(frame) : std::nullopt;
     }
-    Frame frame{.index = at_.index, .clip = at_.clip, .source = reel.video.string()};
     const double tick_s = av_q2d(video_->stream().time_base);
     if (clock_.is_set()) {
       frame.time_s = clock_.TimeS(at_.index, at_.step, reel.video);

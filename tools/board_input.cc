@@ -1,5 +1,6 @@
 #include "plumbline/tools/board_input.h"
 
+#include <mutex>
 #include <set>
 
 #include <fmt/core.h>
@@ -24,11 +25,23 @@ std::vector<std::filesystem::path> InputFiles(const BoardInput& input) {
   return files;
 }
 
-Observations DetectBoard(FrameSource& source, const BoardInput& input) {
+Detection DetectBoard(FrameSource& source, const BoardInput& input) {
   ProgressBar progress("Finding the board", source.ExpectedFrames());
-  DetectOptions options{.on_frame = [&] { progress.Advance(); }};
+  Detection detection;
+  std::once_flag first;
+  DetectOptions options{.on_frame = [&] { progress.Advance(); },
+                        .on_unreadable =
+                            [&](const Error& cause) {
+                              std::call_once(first, [&] { detection.unreadable = cause; });
+                            }};
   if (input.board) options.board = BoardSize{input.board->width, input.board->height};
-  return DetectBoard(source, options);
+  detection.seen = DetectBoard(source, options);
+  return detection;
+}
+
+void Detection::ThrowIfAnyWasUnreadable() const {
+  if (unreadable)
+    throw Error(fmt::format("{}. All that could be read was used", unreadable->what()));
 }
 
 std::string Summarise(const Observations& seen, const BoardInput& input) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "plumbline/calib/corners.h"
+#include "plumbline/camera/error.h"
 #include "plumbline/datasets/footage.h"
 #include "plumbline/tools/command.h"
 
@@ -23,8 +24,16 @@ void AddBoardInput(const Command& command, BoardInput& input, const std::string&
 // Every file that is read, so that none is written over.
 std::vector<std::filesystem::path> InputFiles(const BoardInput& input);
 
+struct Detection {
+  Observations seen;
+  std::optional<Error> unreadable;  // The first such frame's cause.
+
+  // For when the rest of the job is done, so that it shows in the exit status.
+  void ThrowIfAnyWasUnreadable() const;
+};
+
 // With a progress bar.
-Observations DetectBoard(FrameSource& source, const BoardInput& input);
+Detection DetectBoard(FrameSource& source, const BoardInput& input);
 
 // Summary rows: the board, how often it was seen, and what was left out.
 std::string Summarise(const Observations& seen, const BoardInput& input);

@@ -139,8 +139,9 @@ void RunCalibrate(const CalibrateCommand& command) {
   if (!command.report.empty()) report.emplace(command.report, inputs);
   if (!command.trajectory.empty()) trajectory.emplace(command.trajectory, inputs);
 
-  const Observations seen =
-      from_corners ? ReadCornersFile(command) : DetectBoard(*source, command.input);
+  const Detection detection =
+      from_corners ? Detection{ReadCornersFile(command)} : DetectBoard(*source, command.input);
+  const Observations& seen = detection.seen;
   if (command.focal_mm) {
     options.focal_px = *command.focal_mm / *command.sensor_width_mm * seen.image_size.width;
   }
@@ -156,6 +157,7 @@ void RunCalibrate(const CalibrateCommand& command) {
                             quality.findings.front().message));
   }
   if (trajectory) trajectory->Commit(TrajectoryText(command, seen, result));
+  detection.ThrowIfAnyWasUnreadable();
 }
 
 }  // namespace

@@ -42,9 +42,10 @@ void RunDetect(const DetectCommand& options) {
                 fmt::format("cannot be made a folder ({}); choose another", error.message()));
   }
 
-  Observations seen;
+  Detection detection;
+  const Observations& seen = detection.seen;
   try {
-    seen = DetectBoard(*source, options.input);
+    detection = DetectBoard(*source, options.input);
   } catch (const NoBoardError& error) {
     // This is when the pictures are most wanted.
     if (drawing) WriteOverlays(*source, error.seen, options.overlay);
@@ -54,6 +55,7 @@ void RunDetect(const DetectCommand& options) {
   if (drawing) WriteOverlays(*source, seen, options.overlay);
   fmt::print("{}", options.json ? DumpJson(DetectionSummary(seen)) + '\n'
                                 : Summarise(seen, options.input));
+  detection.ThrowIfAnyWasUnreadable();
 }
 
 }  // namespace

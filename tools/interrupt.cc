@@ -1,5 +1,6 @@
 #include "plumbline/tools/interrupt.h"
 
+#include <array>
 #include <atomic>
 #include <csignal>
 #include <thread>
@@ -28,7 +29,12 @@ void CleanUpAfterSignal() {
 
 void CleanUpIfInterrupted() {
   std::thread(CleanUpAfterSignal).detach();
-  for (const int signal : {SIGINT, SIGTERM}) {
+#ifdef SIGHUP
+  constexpr std::array kSignals = {SIGINT, SIGTERM, SIGHUP};
+#else
+  constexpr std::array kSignals = {SIGINT, SIGTERM};
+#endif
+  for (const int signal : kSignals) {
     // A shell has its background jobs ignore Ctrl-C.
     if (std::signal(signal, PassOnSignal) == SIG_IGN) std::signal(signal, SIG_IGN);
   }

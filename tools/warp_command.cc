@@ -116,6 +116,7 @@ std::string SummaryOfWarp(const WarpCommandOptions& options, const PlannedWarp& 
     }
     summary["notes"] = report.notes;
     summary["failures"] = report.failures;
+    summary["damage"] = report.damage;
     return summary.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
   }
   return Summarise(plan) + ShutterRow(shutter) +
@@ -132,10 +133,13 @@ void ReportWarp(const WarpCommandOptions& options, const PlannedWarp& plan,
     fmt::print(stderr, "Note           {}\n", Printable(note));
   for (const std::string& failure : report.failures)
     fmt::print(stderr, "Left out       {}\n", Printable(failure));
+  for (const std::string& stretch : report.damage)
+    fmt::print(stderr, "Damaged        {}\n", Printable(stretch));
   if (!report.failures.empty()) {
     throw Error(
         fmt::format("{} of the files could not be done; the others were", report.failures.size()));
   }
+  if (!report.damage.empty()) throw Error("all but the damaged frames were done");
 }
 
 void WarpFootage(WarpCommandOptions options) {

@@ -17,6 +17,7 @@ struct Job {
   FrameClock clock;
   Notes notes;
   Notes encodings;
+  Notes damage;
   std::atomic<int> frames = 0;
 
   void CountFrame() {
@@ -27,7 +28,7 @@ struct Job {
 
 // The next frame, timed by the user's clock if there is one. Throws Error if that has too few
 // times, or too many.
-std::optional<SlicedFrame> NextTimedFrame(const Job& job, VideoSlice& video);
+std::optional<SlicedFrame> NextTimedFrame(Job& job, VideoSlice& video);
 
 // The four ways across. Each throws Error.
 void StillToStill(Job& job, const StillRoute& route);

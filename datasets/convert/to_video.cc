@@ -154,8 +154,9 @@ void WriteVideo(Job& job, FrameFeed& feed, const std::filesystem::path& file) {
 
 }  // namespace
 
-std::optional<SlicedFrame> NextTimedFrame(const Job& job, VideoSlice& video) {
+std::optional<SlicedFrame> NextTimedFrame(Job& job, VideoSlice& video) {
   std::optional<SlicedFrame> sliced = video.Next();
+  if (sliced && sliced->damage) job.damage.Add(sliced->damage->what());
   if (!sliced) {
     if (video.range().Holds(video.next_index())) job.clock.CheckFrameCount(video.next_index());
   } else if (job.clock.is_set()) {

@@ -152,6 +152,10 @@ Still DecodePng(std::string_view bytes, const std::filesystem::path& file) {
   spng_decode_chunks(decoder.get());  // Those after the pixels, which are whole either way.
   Still still{.picture = {size, {{image, {.straight_alpha = channels % 2 == 0}}}, {image.owner}}};
   ReadChunks(decoder, still);
+  if (bytes.substr(0, bytes.find("IDAT")).find("acTL") != std::string_view::npos) {
+    still.unread.emplace_back(
+        "only the first frame of an animated PNG is read; name it .apng to read it as video");
+  }
   return still;
 }
 

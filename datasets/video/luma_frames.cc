@@ -24,6 +24,10 @@ std::function<Luma()> LumaReader(const VideoReader& video, const std::shared_ptr
 
 std::vector<Frame> LumaFrames(Frame frame, const VideoReader& video,
                               const std::shared_ptr<AVFrame>& decoded, double period_s) {
+  if (video.damage()) {  // A decoder fills the holes with guesses, which nothing may measure.
+    frame.read_luma = [damage = *video.damage()]() -> Luma { throw Error(damage); };
+    return {frame};
+  }
   if (!IsInterlaced(*decoded)) {
     frame.read_luma = LumaReader(video, decoded, std::nullopt);
     return {frame};

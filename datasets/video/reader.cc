@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <thread>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -62,7 +63,7 @@ VideoReader::VideoReader(const std::filesystem::path& file)
 }
 
 VideoReader::VideoReader(std::filesystem::path name, AvContainer camera)
-    : file_(std::move(name)), container_(std::move(camera)) {
+    : file_(std::move(name)), container_(std::move(camera)), is_camera_(true) {
   OpenDecoder();
 }
 
@@ -91,7 +92,7 @@ void VideoReader::OpenDecoder() {
   decoder_->pkt_timebase = stream_->time_base;
   decoder_->thread_count = 0;  // One for each core.
   // Threads that take a frame each would hold a camera's picture back by that many frames.
-  if ((container_->flags & AVFMT_FLAG_NONBLOCK) != 0) decoder_->thread_type = FF_THREAD_SLICE;
+  if (is_camera_) decoder_->thread_type = FF_THREAD_SLICE;
   decoder_->max_pixels = kMaxImagePixels;
   if (status >= 0) status = avcodec_open2(decoder_.get(), codec, nullptr);
   if (status < 0) throw Damaged(AvCause(status));
@@ -103,6 +104,7 @@ AvFrame VideoReader::Next(const PacketSink& other_stream) {
   while ((status = avcodec_receive_frame(decoder_.get(), frame.get())) != 0) {
     if (status == AVERROR_EOF) {
       if (frames_read_ == 0) throw Error(file_, "holds no frames; check that it is complete");
+      if (!fresh_damage_.empty()) throw Damaged(fresh_damage_);
       CheckNothingIsMissing();
       return nullptr;
     }
@@ -111,23 +113,27 @@ AvFrame VideoReader::Next(const PacketSink& other_stream) {
     }
     // A captured stream may begin with frames that refer to earlier ones.
     if (status < 0 && (frames_read_ > 0 || status != AVERROR_INVALIDDATA))
-      throw Damaged(AvCause(status));
+      MeetDamage(AvCause(status));
   }
-  if (frame->decode_error_flags != 0) throw Damaged("part of the picture is missing");
+  if (frame->decode_error_flags != 0) MeetDamage("part of the picture is missing");
   Stamp(*frame);
+  TrackDamage(*frame);
   CompleteTags(*frame);
   ++frames_read_;
   return frame;
 }
 
 AvPacket VideoReader::NextPacket(const PacketSink& other_stream) {
-  for (;;) {
+  for (std::string recent_complaint;;) {
     AvPacket packet = NewPacket();
     TakeAvComplaint();
     const int status = ReadPacket(*packet);
-    if (status < 0 && status != AVERROR_EOF) throw Damaged(AvCause(status));
-    if (const std::string complaint = TakeAvComplaint(); !complaint.empty()) {
-      demuxer_complaint_ = complaint;
+    if (status < 0 && status != AVERROR_EOF) {
+      MeetDamage(AvCause(status));
+      continue;
+    }
+    if (std::string complaint = TakeAvComplaint(); !complaint.empty()) {
+      demuxer_complaint_ = recent_complaint = std::move(complaint);
     }
     if (status == AVERROR_EOF) return nullptr;
     packets_end_byte_ = packet->pos + packet->size;
@@ -138,8 +144,12 @@ AvPacket VideoReader::NextPacket(const PacketSink& other_stream) {
     if (packet->stream_index == stream_->index) {
       // Transport streams say the same of a join between recordings, so there the decoder judges.
       const bool joinable = (container_->iformat->flags & AVFMT_TS_DISCONT) != 0;
-      if ((packet->flags & AV_PKT_FLAG_CORRUPT) != 0 && !joinable)
-        throw Damaged("a frame is incomplete");
+      cut_in_a_frame_ = (packet->flags & AV_PKT_FLAG_CORRUPT) != 0 && !joinable;
+      if (cut_in_a_frame_) MeetDamage("a frame is incomplete");
+      // Matroska's demuxer skips to the next whole cluster, and only its log says so.
+      if (!recent_complaint.empty() && frames_read_ > 0 &&
+          std::string_view(container_->iformat->name).starts_with("matroska"))
+        MeetDamage(recent_complaint);
       return packet;
     }
     if (other_stream) other_stream(std::move(packet));
@@ -162,6 +172,8 @@ void VideoReader::Seek(int64_t pts) {
   avcodec_flush_buffers(decoder_.get());
   frames_read_ = 0;
   pts_offset_ = 0;
+  fresh_damage_.clear();
+  damage_.reset();
 }
 
 void VideoReader::ReadOtherStreamsUntil(double time_s, const PacketSink& other_stream) {
@@ -184,8 +196,8 @@ void VideoReader::CheckNothingIsMissing() const {
   if (last != nullptr && file_bytes > 0 && last->pos + last->size > file_bytes) {
     throw Damaged("its index lists more frames");
   }
-  if (std::string_view(container_->iformat->name) == "yuv4mpegpipe" &&
-      avio_tell(container_->pb) > packets_end_byte_) {
+  if (cut_in_a_frame_ || (std::string_view(container_->iformat->name) == "yuv4mpegpipe" &&
+                          avio_tell(container_->pb) > packets_end_byte_)) {
     throw Damaged("a frame is incomplete");
   }
   if (container_->duration_estimation_method != AVFMT_DURATION_FROM_STREAM) return;
@@ -245,6 +257,22 @@ OpticsTag VideoReader::optics() const {
   };
   return {.camera = CameraName(tag("make"), tag("model")),
           .lens = AvTag(stream_->metadata, "com.apple.quicktime.camera.lens_model")};
+}
+
+void VideoReader::MeetDamage(std::string_view cause) {
+  constexpr int kMostFailuresInARow = 10'000;  // A demuxer may fail for ever at one place.
+  if (is_camera_ || ++failures_in_a_row_ > kMostFailuresInARow) throw Damaged(cause);
+  if (fresh_damage_.empty()) fresh_damage_ = cause;
+}
+
+void VideoReader::TrackDamage(const AVFrame& frame) {
+  failures_in_a_row_ = 0;
+  const std::string cause = std::exchange(fresh_damage_, {});
+  if (cause.empty() && frame.key_frame != 0) damage_.reset();
+  if (cause.empty() || damage_) return;
+  damage_.emplace(file_, fmt::format("damaged from about frame {} to the next key frame ({}); copy "
+                                     "it from the camera again",
+                                     frames_read_, cause));
 }
 
 Error VideoReader::Damaged(std::string_view cause) const {

@@ -16,8 +16,8 @@ namespace plumbline {
 // Marks a video that was made of untimed frames, so that no readout is ever measured from it.
 inline constexpr const char* kInventedTimingComment = "Frame rate assumed by Plumbline";
 
-// Decodes a file's main video stream. Every member throws Error for a file that is unreadable,
-// damaged or cut short.
+// Decodes a file's main video stream. Every member throws Error for a file that is unreadable
+// or cut short. It reads on through damage in the middle of a file, but not a camera's.
 class VideoReader {
  public:
   using PacketSink = std::function<void(AvPacket)>;
@@ -38,6 +38,10 @@ class VideoReader {
   // Instead of further frames. What is wrong with the file out there is no concern of this reader.
   void ReadOtherStreamsUntil(double time_s, const PacketSink& other_stream);
 
+  // Whether the latest frame shows damage or follows it, before a key frame has mended that; and if
+  // so a line for a person, which names the file and the stretch.
+  const std::optional<Error>& damage() const { return damage_; }
+
   const std::filesystem::path& file() const { return file_; }
   const AVFormatContext& container() const { return *container_; }
   const AVStream& stream() const { return *stream_; }
@@ -53,6 +57,8 @@ class VideoReader {
   void CheckNothingIsMissing() const;
   void Stamp(AVFrame& frame);
   void CompleteTags(AVFrame& frame) const;
+  void MeetDamage(std::string_view cause);
+  void TrackDamage(const AVFrame& frame);
   Error Damaged(std::string_view cause) const;
 
   std::filesystem::path file_;
@@ -68,6 +74,11 @@ class VideoReader {
   double packets_end_s_ = 0;
   int64_t packets_end_byte_ = 0;
   std::string demuxer_complaint_;
+  bool is_camera_ = false;
+  bool cut_in_a_frame_ = false;  // The latest video packet was incomplete.
+  std::string fresh_damage_;     // The cause of any since the latest frame.
+  int failures_in_a_row_ = 0;
+  std::optional<Error> damage_;
 };
 
 }  // namespace plumbline

@@ -104,7 +104,7 @@ void VideoSlice::DropPacketsBefore(int64_t video_pts) {
 
 std::optional<SlicedFrame> VideoSlice::Next() {
   if (!next_) return std::nullopt;
-  SlicedFrame result{std::move(next_), {next_index_++}};
+  SlicedFrame result{std::move(next_), {next_index_++}, {}, reader_->damage()};
   const double tick_s = av_q2d(reader_->stream().time_base);
   if (reader_->has_timing()) {
     result.place.time_s = result.frame->pts * tick_s;
