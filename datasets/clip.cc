@@ -2,7 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
+#include <utility>
 
+extern "C" {
+#include <libavutil/imgutils.h>
+}
+
+#include "plumbline/datasets/video/frame.h"
 #include "plumbline/datasets/video/reader.h"
 
 namespace plumbline {
@@ -29,6 +36,7 @@ class VideoClip : public Clip {
  public:
   explicit VideoClip(std::filesystem::path file) : file_(std::move(file)) {
     Restart();
+    current_ = recent_.front();
     origin_pts_ = current_->pts;
     const AVStream& stream = reader_->stream();
     duration_s_ = stream.duration > 0
@@ -41,15 +49,19 @@ class VideoClip : public Clip {
   Span Seek(double position_s) override {
     constexpr double kLongestWalkS = 2;
     position_s = std::max(position_s, 0.0) + 1e-9;
-    if (!current_ || position_s < StartOf(*current_) ||
-        (next_ && position_s > StartOf(*current_) + kLongestWalkS && CanLeap())) {
+    if (recent_.empty() || position_s < StartOf(*recent_.front()) ||
+        (!has_ended_ && CanLeap() && position_s > StartOf(*recent_.back()) + kLongestWalkS)) {
       LeapToBefore(position_s);
     }
-    while (next_ && StartOf(*next_) <= position_s) Advance();
+    while (!has_ended_ && StartOf(*recent_.back()) <= position_s) DecodeOne();
+    const auto next = std::ranges::find_if(
+        recent_, [&](const auto& frame) { return StartOf(*frame) > position_s; });
+    current_ = *std::prev(next);
     const double start_s = StartOf(*current_);
-    const double end_s = next_ ? StartOf(*next_) : start_s + current_->pkt_duration * tick_s();
-    duration_s_ = next_ ? std::max(duration_s_, end_s) : end_s;
-    return {start_s, end_s, !next_};
+    const bool is_last = next == recent_.end();
+    const double end_s = is_last ? start_s + current_->pkt_duration * tick_s() : StartOf(**next);
+    duration_s_ = is_last ? end_s : std::max(duration_s_, end_s);
+    return {start_s, end_s, is_last};
   }
 
   ClipFrame Read() override {
@@ -65,32 +77,36 @@ class VideoClip : public Clip {
   // The frames of a bare stream are told apart only by counting them.
   bool CanLeap() const { return reader_->has_timing(); }
 
-  // After a failure there is no current frame, so that the next seek starts afresh.
-  void Advance() {
-    current_ = nullptr;
-    std::shared_ptr<AVFrame> following = reader_->Next();
-    current_ = std::exchange(next_, std::move(following));
-  }
-
-  void ReadOn() {
-    next_ = reader_->Next();
-    Advance();
+  // Each step back would otherwise decode again from a key frame.
+  void DecodeOne() {
+    constexpr size_t kRecentBytes = size_t{192} << 20;
+    constexpr size_t kMostRecent = 100;
+    // Left empty by a failure, so that the next seek starts afresh.
+    std::deque<std::shared_ptr<AVFrame>> frames = std::exchange(recent_, {});
+    AvFrame frame = reader_->Next();
+    has_ended_ = !frame;
+    if (frame) frames.push_back(std::move(frame));
+    const AVFrame& last = *frames.back();
+    const size_t bytes = av_image_get_buffer_size(FormatOf(last), last.width, last.height, 1);
+    if (frames.size() > std::clamp<size_t>(kRecentBytes / bytes, 2, kMostRecent))
+      frames.pop_front();
+    recent_ = std::move(frames);
   }
 
   void Restart() {
-    current_ = nullptr;
+    recent_.clear();
     reader_ = std::make_unique<VideoReader>(file_);
-    ReadOn();
+    DecodeOne();
   }
 
   // A demuxer without an index may land late, or among frames that need earlier ones.
   void LeapToBefore(double position_s) {
     for (double lead_s = 0; CanLeap() && lead_s < position_s; lead_s = 2 * lead_s + 0.5) {
       try {
-        current_ = nullptr;
+        recent_.clear();
         reader_->Seek(origin_pts_ + std::llround((position_s - lead_s) / tick_s()));
-        ReadOn();
-        if (StartOf(*current_) <= position_s) return;
+        DecodeOne();
+        if (StartOf(*recent_.front()) <= position_s) return;
       } catch (const Error&) {
         continue;  // Real damage is met again on the way from further back.
       }
@@ -100,7 +116,9 @@ class VideoClip : public Clip {
 
   std::filesystem::path file_;
   std::unique_ptr<VideoReader> reader_;
-  std::shared_ptr<AVFrame> current_, next_;
+  std::deque<std::shared_ptr<AVFrame>> recent_;  // The latest that were decoded, with no gap.
+  bool has_ended_ = false;
+  std::shared_ptr<AVFrame> current_;
   int64_t origin_pts_ = 0;
   double duration_s_ = 0;
 };

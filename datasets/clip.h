@@ -23,7 +23,7 @@ class Clip {
 
   // A container may not know, or be wrong.
   virtual double duration_s() const = 0;
-  // Moves to the frame that is on show then, or else to the nearest. Quick for a short way forward.
+  // Moves to the frame that is on show then, or else to the nearest. Quick for a short way.
   virtual Span Seek(double position_s) = 0;
   // The frame that was moved to; at first, the first. Not after a Seek that threw.
   virtual ClipFrame Read() = 0;

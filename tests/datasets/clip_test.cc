@@ -13,7 +13,7 @@
 namespace plumbline {
 namespace {
 
-constexpr int kCountedFrames = 100;
+constexpr int kCountedFrames = 250;
 
 // At 10 a second. Frame n has a luma of 20 + 8 (n mod 27).
 std::filesystem::path FilmCounting(const ScratchFolder& folder, std::string_view name,
@@ -48,7 +48,12 @@ TEST_P(AnyVideo, SeeksToTheVeryFrame) {
   }
   EXPECT_TRUE(clip->Seek(1e3).is_last);
   EXPECT_EQ(CountOn(clip->Read()), (kCountedFrames - 1) % 27);
-  EXPECT_NEAR(clip->duration_s(), 10, 1e-6);
+  EXPECT_NEAR(clip->duration_s(), kCountedFrames / 10.0, 1e-6);
+  Clip::Span span = clip->Seek(1e3);
+  for (int index = kCountedFrames - 2; index >= 0; --index) {
+    span = clip->Seek(span.start_s - 1e-6);
+    ASSERT_EQ(CountOn(clip->Read()), index % 27);
+  }
   EXPECT_EQ(clip->Seek(-1).start_s, 0);
 }
 
