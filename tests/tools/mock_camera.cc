@@ -31,9 +31,8 @@ struct Camera {
   int64_t count = 0;
 } camera;
 
-const char* Setting(const char* name) {
-  return std::getenv(name);
-}  // NOLINT(concurrency-mt-unsafe)
+// NOLINTNEXTLINE(concurrency-mt-unsafe): nothing sets them.
+const char* Setting(const char* name) { return std::getenv(name); }
 
 int64_t NowUs() {
   timespec now{};

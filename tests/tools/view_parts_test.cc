@@ -107,8 +107,8 @@ class Coaching : public testing::Test {
     return Coach(status, {kSize, orientation}).command;
   }
   void Fill(const Eigen::AlignedBox2d& zone) {
-    std::vector<Corner> corners;
-    for (int i = 0; i < 2000; ++i) corners.push_back({{0, 0}, zone.sample()});
+    std::vector<Corner> corners(2000);
+    for (Corner& corner : corners) corner.pixel = zone.sample();
     for (int frame = 0; frame < 10; ++frame) status.coverage.Add(corners);
   }
 

@@ -12,12 +12,16 @@ namespace plumbline::view {
 namespace {
 
 void DrawCoverage(const Coverage& coverage, const Eigen::Affine2d& screen_from_pixel) {
+  // Not about the half, where two cells might round their common edge apart.
+  const auto whole = [](const ScreenPoint& at) -> ScreenPoint {
+    return (at.array() + 0.49).floor();
+  };
   for (int row = 0; row < coverage.rows(); ++row) {
     for (int column = 0; column < coverage.columns(); ++column) {
       const ScreenBox cell = coverage.Cell(column, row).transformed(screen_from_pixel);
       const double fullness = coverage.Fullness(column, row);
       ImGui::GetWindowDrawList()->AddRectFilled(
-          ToImGui(cell.min().array().round()), ToImGui(cell.max().array().round()),
+          ToImGui(whole(cell.min())), ToImGui(whole(cell.max())),
           fullness > 0 ? Faded(kGoodColour, 0.04 + 0.14 * fullness) : Faded(kStageColour, 0.5));
     }
   }
@@ -102,7 +106,10 @@ void DrawProgress(const CaptureStatus& status, const Instruction& instruction) {
   Figure("Seen in", fmt::format("{} of {} frames", status.frames_with_board, status.frames));
   Figure("Covered", fmt::format("{:.0f}% of the picture",
                                 100 * status.coverage.FullnessIn(status.coverage.frame())));
-  if (status.latest) DrawMeasurements(*status.latest);
+  if (status.latest) {
+    Heading(fmt::format("From the first {} frames", status.frames_used));
+    DrawMeasurements(*status.latest);
+  }
   if (!status.failure.empty()) Paragraph("No fit yet: " + status.failure);
 }
 

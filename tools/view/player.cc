@@ -145,7 +145,7 @@ void Player::Attempt(const std::function<void()>& work) {
 
 // Frames that come too late are passed over; a decoder that cannot keep up slows the clock.
 void Player::CatchUpWithClock() {
-  constexpr double kLongestSkipS = 0.2;
+  constexpr double kLongestSkipS = 0.05;
   FinishSeeking();
   const Clip::Span span = next_.span;
   const Clock::time_point now = Clock::now();

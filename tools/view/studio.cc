@@ -32,10 +32,10 @@ class Substitute : public PictureFilter {
 Studio::Studio(BuiltInScene which, const Look& look)
     : Studio(which, look, MakeScene(which, look.profile)) {}
 
-Studio::Studio(BuiltInScene which, const Look& look, Scene scene)
+Studio::Studio(BuiltInScene which, Look look, Scene scene)
     : EvenClip(scene.FrameCount(), scene.frame_rate_hz),
       which_(which),
-      look_(look),
+      look_(std::move(look)),
       renderer_(std::move(scene)) {}
 
 ClipFrame Studio::Read() {
@@ -65,7 +65,10 @@ MotionAt Studio::MotionFor(const Shutter& shutter) const {
 
 Image Studio::Film(const Profile& camera, int frame) {
   RenderOptions options;
-  if (IsSoftwareRenderer(renderer_.device())) options.supersampling = 1;
+  if (IsSoftwareRenderer(renderer_.device())) {
+    options.supersampling = 1;
+    options.shutter.exposure_ms = 0;
+  }
   return renderer_.Render(camera, frame, options).colour;
 }
 

@@ -27,7 +27,7 @@ class Studio : public EvenClip {
   MotionAt MotionFor(const Shutter& shutter) const;
 
  private:
-  Studio(BuiltInScene which, const Look& look, Scene scene);
+  Studio(BuiltInScene which, Look look, Scene scene);
   Image Film(const Profile& camera, int frame);
 
   BuiltInScene which_;

@@ -25,7 +25,7 @@ class Excerpt : public FrameSource {
       fields_ = clip_.Read().luma();
       origin_s_ = fields_.front().time_s.value_or(0) - span.start_s;
     }
-    const Frame frame = fields_.front();
+    Frame frame = fields_.front();
     fields_.erase(fields_.begin());
     return frame;
   }
