@@ -36,8 +36,7 @@ class VideoClip : public Clip {
  public:
   explicit VideoClip(std::filesystem::path file) : file_(std::move(file)) {
     Restart();
-    current_ = recent_.front();
-    origin_pts_ = current_->pts;
+    current_ = recent_.front().frame;
     const AVStream& stream = reader_->stream();
     duration_s_ = stream.duration > 0
                       ? stream.duration * tick_s()
@@ -49,48 +48,55 @@ class VideoClip : public Clip {
   Span Seek(double position_s) override {
     constexpr double kLongestWalkS = 2;
     position_s = std::max(position_s, 0.0) + 1e-9;
-    if (recent_.empty() || position_s < StartOf(*recent_.front()) ||
-        (!has_ended_ && CanLeap() && position_s > StartOf(*recent_.back()) + kLongestWalkS)) {
+    if (recent_.empty() || position_s < recent_.front().start_s ||
+        (!has_ended_ && CanLeap() && position_s > recent_.back().start_s + kLongestWalkS)) {
       LeapToBefore(position_s);
     }
-    while (!has_ended_ && StartOf(*recent_.back()) <= position_s) DecodeOne();
-    const auto next = std::ranges::find_if(
-        recent_, [&](const auto& frame) { return StartOf(*frame) > position_s; });
-    current_ = *std::prev(next);
-    const double start_s = StartOf(*current_);
+    while (!has_ended_ && recent_.back().start_s <= position_s) DecodeOne();
+    const auto next = std::ranges::upper_bound(recent_, position_s, {}, &Decoded::start_s);
+    const auto& [frame, start_s, length_s] = *std::prev(next);
+    current_ = frame;
     const bool is_last = next == recent_.end();
-    const double end_s = is_last ? start_s + current_->pkt_duration * tick_s() : StartOf(**next);
+    const double end_s = is_last ? start_s + length_s : next->start_s;
     duration_s_ = is_last ? end_s : std::max(duration_s_, end_s);
     return {start_s, end_s, is_last};
   }
 
-  ClipFrame Read() override {
-    const double periods = StartOf(*current_) * av_q2d(reader_->frame_rate());
-    FramePlace place{static_cast<int>(std::lround(periods))};
-    if (reader_->has_timing()) place.time_s = current_->pts * tick_s();
-    return {*reader_, current_, place};
-  }
+  ClipFrame Read() override { return *current_; }
 
  private:
+  struct Decoded {
+    ClipFrame frame;
+    double start_s, length_s;
+  };
+
   double tick_s() const { return av_q2d(reader_->stream().time_base); }
-  double StartOf(const AVFrame& frame) const { return (frame.pts - origin_pts_) * tick_s(); }
   // The frames of a bare stream are told apart only by counting them.
   bool CanLeap() const { return reader_->has_timing(); }
 
-  // Each step back would otherwise decode again from a key frame.
+  Decoded Place(const std::shared_ptr<AVFrame>& frame) {
+    if (!origin_pts_) origin_pts_ = frame->pts;
+    const double start_s = (frame->pts - *origin_pts_) * tick_s();
+    FramePlace place{static_cast<int>(std::lround(start_s * av_q2d(reader_->frame_rate())))};
+    if (reader_->has_timing()) place.time_s = frame->pts * tick_s();
+    return {{*reader_, frame, place}, start_s, frame->pkt_duration * tick_s()};
+  }
+
+  // Some are kept, since each step back would otherwise decode again from a key frame.
   void DecodeOne() {
     constexpr size_t kRecentBytes = size_t{192} << 20;
     constexpr size_t kMostRecent = 100;
     // Left empty by a failure, so that the next seek starts afresh.
-    std::deque<std::shared_ptr<AVFrame>> frames = std::exchange(recent_, {});
-    AvFrame frame = reader_->Next();
+    std::deque<Decoded> kept = std::exchange(recent_, {});
+    const std::shared_ptr<AVFrame> frame = reader_->Next();
     has_ended_ = !frame;
-    if (frame) frames.push_back(std::move(frame));
-    const AVFrame& last = *frames.back();
-    const size_t bytes = av_image_get_buffer_size(FormatOf(last), last.width, last.height, 1);
-    if (frames.size() > std::clamp<size_t>(kRecentBytes / bytes, 2, kMostRecent))
-      frames.pop_front();
-    recent_ = std::move(frames);
+    if (frame) {
+      const size_t bytes =
+          av_image_get_buffer_size(FormatOf(*frame), frame->width, frame->height, 1);
+      if (kept.size() >= std::clamp<size_t>(kRecentBytes / bytes, 2, kMostRecent)) kept.pop_front();
+      kept.push_back(Place(frame));
+    }
+    recent_ = std::move(kept);
   }
 
   void Restart() {
@@ -104,11 +110,11 @@ class VideoClip : public Clip {
     for (double lead_s = 0; CanLeap() && lead_s < position_s; lead_s = 2 * lead_s + 0.5) {
       try {
         recent_.clear();
-        reader_->Seek(origin_pts_ + std::llround((position_s - lead_s) / tick_s()));
+        reader_->Seek(*origin_pts_ + std::llround((position_s - lead_s) / tick_s()));
         DecodeOne();
-        if (StartOf(*recent_.front()) <= position_s) return;
+        if (recent_.front().start_s <= position_s && !reader_->damage()) return;
       } catch (const Error&) {
-        continue;  // Real damage is met again on the way from further back.
+        continue;  // A real fault is met again on the way from further back.
       }
     }
     Restart();
@@ -116,10 +122,10 @@ class VideoClip : public Clip {
 
   std::filesystem::path file_;
   std::unique_ptr<VideoReader> reader_;
-  std::deque<std::shared_ptr<AVFrame>> recent_;  // The latest that were decoded, with no gap.
+  std::deque<Decoded> recent_;  // The latest that were decoded, with no gap.
   bool has_ended_ = false;
-  std::shared_ptr<AVFrame> current_;
-  int64_t origin_pts_ = 0;
+  std::optional<ClipFrame> current_;
+  std::optional<int64_t> origin_pts_;
   double duration_s_ = 0;
 };
 

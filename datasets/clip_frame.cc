@@ -46,7 +46,10 @@ ClipFrame::ClipFrame(Still still, std::filesystem::path file, FramePlace place)
 }
 
 ClipFrame::ClipFrame(const VideoReader& video, std::shared_ptr<AVFrame> decoded, FramePlace place)
-    : decoded_(std::move(decoded)), file_(video.file()), place_(place) {
+    : decoded_(std::move(decoded)),
+      file_(video.file()),
+      place_(place),
+      is_damaged_(video.damage().has_value()) {
   still_.picture.size = {decoded_->width, decoded_->height};
   still_.orientation = ExifOrientation(video.stream());
   if (decoded_->sample_aspect_ratio.num > 0) {

@@ -28,6 +28,8 @@ class ClipFrame {
   FramePlace place() const { return place_; }
   bool is_still() const { return decoded_ == nullptr; }
   bool has_floats() const;
+  // Parts of its picture are a decoder's guesses.
+  bool is_damaged() const { return is_damaged_; }
   // As a FrameSource gives it: one frame, or two fields.
   const std::vector<Frame>& luma() const { return luma_; }
 
@@ -42,6 +44,7 @@ class ClipFrame {
   std::shared_ptr<AVFrame> decoded_;
   std::filesystem::path file_;
   FramePlace place_;
+  bool is_damaged_ = false;
   std::vector<Frame> luma_;
 };
 

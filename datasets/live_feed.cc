@@ -66,7 +66,8 @@ class LiveFeed::State {
     decoded->pts -= origin_pts_;
     const double time_s = decoded->pts * av_q2d(reader_.stream().time_base);
     step_s_ = time_s - std::exchange(time_s_, time_s);
-    if (recorder_) recorder_->Write(*decoded);
+    // In a new file, a decoder's guesses would pass for pictures.
+    if (recorder_ && !reader_.damage()) recorder_->Write(*decoded);
     FramePlace place{count_++};
     if (reader_.has_timing()) place.time_s = time_s;
     return ClipFrame(reader_, decoded, place);

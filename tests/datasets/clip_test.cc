@@ -65,6 +65,20 @@ INSTANTIATE_TEST_SUITE_P(
                     NameAndOptions("a.avi", "-c:v ffv1"), NameAndOptions("bare.h264", "-crf 1")),
     [](const auto& test) { return std::to_string(test.index); });
 
+// Frame 13 is lost, and frame 20 is a key frame.
+TEST(Clip, KnowsWhichFramesAreDamaged) {
+  const ScratchFolder folder;
+  const auto file = FilmCounting(folder, "a.mp4",
+                                 "-vf noise=alls=60:allf=t -g 10 -bf 0 -sc_threshold 0 "
+                                 "-bsf:v \"noise=amount='eq(n,13)*20'\"",
+                                 30);
+  const auto clip = OpenClip({.video = file});
+  for (const int index : {0, 12, 14, 19, 20, 15}) {
+    clip->Seek((index + 0.5) / 10);
+    EXPECT_EQ(clip->Read().is_damaged(), index > 13 && index < 20) << index;
+  }
+}
+
 TEST(Clip, StillsLastASecondOrAFrameEach) {
   const ScratchFolder folder;
   const Reel reel = ListFootage(std::array{FilmCounting(folder, "%02d.png", "", 5)}).front();

@@ -41,7 +41,7 @@ def capture(display: Any, program: Any, name: str) -> None:
     truth = SHARED / f"data/synthetic/{name}.truth.json"
     row(name, re.findall(r"^([A-Z][^.:\n]+)\. ", log, re.MULTILINE)[-1],
         "none" if status else f"{reference('score', truth, 'lens.json')['lens_error_px']:.3f}",
-        max(map(float, re.findall(r"frames in ([\d.]+) s", log))),
+        max(re.findall(r"frames in ([\d.]+) s", log), key=float),
         f"{max(later - earlier for earlier, later in zip(times, times[1:])):.2f}")
 
 

@@ -56,6 +56,10 @@ void Stage::Draw(const Showing& showing, const ScreenBox& box) {
     if (shown != Sides::kCorrected) DrawSide(showing, false, left);
     if (shown != Sides::kOriginal) DrawSide(showing, true, right);
     if (shown == Sides::kSplit) DrawSplit();
+    if (showing.frame->is_damaged()) {
+      Badge("The file is damaged here", {box.center().x(), box.min().y() + Em(0.7F)}, {0.5, 0},
+            kBadColour);
+    }
     if (viewport_.is_zoomed()) {
       Badge(fmt::format("{:.0f}%",
                         100 * viewport_.scale() * ImGui::GetIO().DisplayFramebufferScale.x),
