@@ -5,6 +5,7 @@
 #include <memory>
 #include <utility>
 
+#include <Eigen/SVD>
 #include <fmt/core.h>
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>
@@ -88,6 +89,28 @@ std::vector<FrameMotion> TrackMotion(FrameSource& source, const Profile& profile
                              stage(parallel, match) &
                              tbb::make_filter<TrackedPointer, void>(serial_in_order, add));
   return std::move(fit).Finish();
+}
+
+bool HasOtherAxes(const PosePath& path, std::span<const FrameMotion> tracked,
+                  const Profile& profile) {
+  const auto steady_turn = [](const ReadoutMotion& motion) {
+    return motion.terms().size() > 1 ? motion.terms()[1] : Eigen::Vector3d::Zero();
+  };
+  Eigen::Matrix3d products = Eigen::Matrix3d::Zero();
+  double seen2 = 0;
+  double given2 = 0;
+  for (const FrameMotion& frame : tracked) {
+    const FrameMotion given = path.During(frame.time_s, *profile.rolling_shutter.shutter);
+    if (frame.strength < 1 || given.strength < 1) continue;
+    products += steady_turn(frame.motion) * steady_turn(given.motion).transpose();
+    seen2 += steady_turn(frame.motion).squaredNorm();
+    given2 += steady_turn(given.motion).squaredNorm();
+  }
+  // The squared misses as it stands, and after the best change of axes (Procrustes).
+  const double miss2 = seen2 + given2 - 2 * products.trace();
+  const double least_miss2 = seen2 + given2 - 2 * products.jacobiSvd().singularValues().sum();
+  return std::sqrt(seen2) > motion::TrackedPixelRad(profile) && miss2 > seen2 &&
+         least_miss2 < 0.1 * seen2;
 }
 
 const FrameMotion& NearestFrame(std::span<const FrameMotion> frames, double time_s) {

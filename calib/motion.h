@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "plumbline/camera/frame_source.h"
+#include "plumbline/camera/pose_path.h"
 #include "plumbline/camera/profile.h"
-#include "plumbline/camera/readout_motion.h"
 
 namespace plumbline {
 
@@ -18,6 +18,11 @@ namespace plumbline {
 // frames have no times or another size.
 std::vector<FrameMotion> TrackMotion(
     FrameSource& source, const Profile& profile, const std::function<void()>& on_frame = [] {});
+
+// Whether a path matches the tracked frames only once its axes are exchanged or reversed, and as it
+// stands would skew them more than no correction does.
+bool HasOtherAxes(const PosePath& path, std::span<const FrameMotion> tracked,
+                  const Profile& profile);
 
 // Of the frame whose time is nearest. There must be one.
 const FrameMotion& NearestFrame(std::span<const FrameMotion> frames, double time_s);

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "plumbline/camera/error.h"
+#include "plumbline/camera/median.h"
 
 namespace plumbline {
 namespace {
@@ -39,21 +40,48 @@ double SecondsOutside(std::span<const TimedPose> run, double time_s) {
   return std::max({run.front().time_s - time_s, time_s - run.back().time_s, 0.0});
 }
 
+// Over several steps at a time, so that bunches do not shorten it.
+double UsualStepS(std::span<const TimedPose> poses) {
+  const size_t span = std::clamp<size_t>(poses.size() / 4, 1, 16);
+  std::vector<double> steps_s;
+  for (size_t i = span; i < poses.size(); ++i) {
+    steps_s.push_back((poses[i].time_s - poses[i - span].time_s) / static_cast<double>(span));
+  }
+  return Median(std::move(steps_s));
+}
+
+// As when SLAM finds itself again: one step that is far faster than a hand, and than those beside
+// it.
+bool JumpsTo(std::span<const TimedPose> poses, size_t index) {
+  const auto speed_rad_s = [&](size_t to) {
+    if (to == 0 || to == poses.size()) return 0.0;
+    return poses[to].world_from_camera.rotation.angularDistance(
+               poses[to - 1].world_from_camera.rotation) /
+           (poses[to].time_s - poses[to - 1].time_s);
+  };
+  return poses.size() > 2 &&
+         speed_rad_s(index) > 2 + 3 * std::max(speed_rad_s(index - 1), speed_rad_s(index + 1));
+}
+
 }  // namespace
 
-PosePath::PosePath(std::vector<TimedPose> poses) : poses_(std::move(poses)), run_starts_{0} {
-  std::vector<double> steps_s;
-  for (size_t i = 1; i < poses_.size(); ++i) {
-    steps_s.push_back(poses_[i].time_s - poses_[i - 1].time_s);
-  }
-  if (steps_s.empty() || !std::ranges::all_of(steps_s, [](double step) { return step > 0; })) {
+PosePath::PosePath(std::vector<TimedPose> poses) : run_starts_{0} {
+  if (poses.size() < 2 || std::ranges::adjacent_find(poses, std::ranges::greater_equal(),
+                                                     &TimedPose::time_s) != poses.end()) {
     throw Error("a path needs two or more poses, at rising times");
   }
-  const auto usual = steps_s.begin() + std::ssize(steps_s) / 2;
-  std::ranges::nth_element(steps_s, usual);
-  const double gap_s = std::max(4 * *usual, 0.05);
+  const double bunched_s = UsualStepS(poses) / 4;
+  // A log that stamps samples on arrival bunches them, and a cubic through a bunch swings wildly.
+  // The last of a bunch is the one that is on time.
+  for (size_t i = 0; i < poses.size(); ++i) {
+    if (i + 1 == poses.size() || poses[i + 1].time_s - poses[i].time_s > bunched_s)
+      poses_.push_back(poses[i]);
+  }
+
+  const double gap_s = std::max(4 * UsualStepS(poses_), 0.05);
   for (size_t i = 1; i < poses_.size(); ++i) {
-    if (poses_[i].time_s - poses_[i - 1].time_s > gap_s) run_starts_.push_back(i);
+    if (poses_[i].time_s - poses_[i - 1].time_s > gap_s || JumpsTo(poses_, i))
+      run_starts_.push_back(i);
   }
   run_starts_.push_back(poses_.size());
 }

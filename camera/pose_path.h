@@ -10,7 +10,7 @@
 namespace plumbline {
 
 // A camera's rotation through time, from poses at any rate. A step between them that is over four
-// times the usual one, and over 50 ms, is a gap: nothing is known there.
+// times the usual one, and over 50 ms, is a gap: nothing is known there. So is a sudden jump.
 class PosePath {
  public:
   // Takes two or more, at rising times.

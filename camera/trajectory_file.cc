@@ -40,7 +40,7 @@ TimedPose PoseInRow(std::span<const std::string_view> cells) {
   if (cells.size() != numbers.size()) {
     throw Error(fmt::format("{} columns; give the eight of \"{}\"", cells.size(), kColumns));
   }
-  std::ranges::transform(cells, numbers.begin(), [](std::string_view cell) {
+  std::ranges::transform(cells, numbers.begin(), [](std::string_view cell) -> double {
     const std::optional<double> number = ParseNumber(cell);
     if (number && std::abs(*number) < 1e12) return *number;
     throw Error(fmt::format("\"{}\" is not a number below 1e12; give \"{}\", in seconds",

@@ -1,5 +1,5 @@
 find_package(pugixml REQUIRED)
 find_package(yaml-cpp REQUIRED)
-if(NOT TARGET yaml-cpp::yaml-cpp)  # Its name from 0.8 on.
+if(TARGET yaml-cpp AND NOT TARGET yaml-cpp::yaml-cpp)  # Its name from 0.8 on.
   add_library(yaml-cpp::yaml-cpp ALIAS yaml-cpp)
 endif()

@@ -8,6 +8,7 @@
 
 #include "plumbline/calib/motion.h"
 #include "plumbline/camera/error.h"
+#include "plumbline/camera/median.h"
 #include "plumbline/tools/progress.h"
 
 namespace plumbline {
@@ -16,39 +17,41 @@ namespace {
 constexpr std::string_view kUntimed =
     "has no timing, which correcting the shutter needs; give --fps or --timestamps";
 
-double UsualPeriodS(std::span<const FrameMotion> frames) {
-  std::vector<double> periods_s;
-  for (size_t i = 1; i < frames.size(); ++i) {
-    periods_s.push_back(frames[i].time_s - frames[i - 1].time_s);
-  }
-  const auto middle = periods_s.begin() + std::ssize(periods_s) / 2;
-  std::ranges::nth_element(periods_s, middle);
-  return *middle;
-}
+// The next few frames of another source.
+class NextFrames : public FrameSource {
+ public:
+  NextFrames(FrameSource& source, int count) : source_(source), left_(count) {}
+
+  std::optional<Frame> Next() override { return left_-- > 0 ? source_.Next() : std::nullopt; }
+  void Rewind() override { throw std::logic_error("tracking reads its frames once"); }
+  std::optional<int> ExpectedFrames() const override { return std::nullopt; }
+
+ private:
+  FrameSource& source_;
+  int left_;
+};
 
 }  // namespace
 
 ClipMotion::ClipMotion(LensOptions lens, Profile profile, const ShutterOptions& shutter,
-                       FootageOptions footage)
+                       const Conversion& conversion)
     : lens_(std::move(lens)),
       profile_(std::move(profile)),
-      footage_(std::move(footage)),
+      footage_(conversion.footage),
       path_file_(shutter.trajectory) {
+  const std::vector<Reel> reels = ListFootage(conversion.inputs);
+  if (reels.size() > 1 && (!path_file_.empty() || !std::ranges::all_of(reels, &Reel::is_video))) {
+    throw UsageError(
+        "a trajectory, or a run of images, goes with one clip; correct each clip in a run of its "
+        "own");
+  }
   if (!path_file_.empty()) path_ = LoadPosePath(shutter, ClockOriginS(footage_));
 }
 
 void ClipMotion::BeginClip(std::span<const std::filesystem::path> inputs) {
   ++clip_;
-  const std::vector<Reel> reels = ListFootage(inputs);
-  if (reels.size() > 1) {
-    throw Error(inputs.front(),
-                "images make one clip only if they are the only input; correct "
-                "each folder or sequence in a run of its own");
-  }
-  if (path_ && clip_ > 1) {
-    throw Error(inputs.front(), "a trajectory is of one clip; correct each in a run of its own");
-  }
-  if (reels.front().is_video() && !is_regular_file(reels.front().video)) {
+  const Reel reel = ListFootage(inputs).front();
+  if (reel.is_video() && !is_regular_file(reel.video)) {
     if (path_) return;
     throw Error(inputs.front(),
                 "a pipe cannot be read twice, to track it and then to correct it; "
@@ -57,22 +60,40 @@ void ClipMotion::BeginClip(std::span<const std::filesystem::path> inputs) {
   const auto source = OpenFootage(inputs, footage_);
   const std::optional<Frame> first = source->Next();
   if (!first->time_s) throw Error(inputs.front(), kUntimed);
-  path_ ? CheckPathMeets(*source, *first) : Track(*source, *first);
+  if (path_) CheckPathMeets(*source, *first);
+  tracked_ = {{.strength = 1}};
+  if (shutter().readout_ms == 0) return;
+
+  const Profile camera = CameraFor(lens_, profile_, first->read_luma().frame_size, first->source);
+  if (path_) return CheckPathAgrees(*source, camera, first->source);
+  source->Rewind();
+  ProgressBar bar("Tracking", source->ExpectedFrames());
+  tracked_ = TrackMotion(*source, camera, [&] { bar.Advance(); });
+  CheckFrameRate(first->source, tracked_);
 }
 
-void ClipMotion::Track(FrameSource& source, const Frame& first) {
-  if (shutter().readout_ms == 0) {
-    tracked_ = {{.strength = 1}};
-    return;
+// Poses in another convention would double the skew, and nothing else could tell.
+void ClipMotion::CheckPathAgrees(FrameSource& source, const Profile& camera,
+                                 const std::filesystem::path& clip) {
+  NextFrames sample(source, 30);
+  const std::vector<FrameMotion> seen = TrackMotion(sample, camera);
+  CheckFrameRate(clip, seen);
+  if (HasOtherAxes(*path_, seen, camera)) {
+    throw Error(
+        path_file_,
+        fmt::format("it turns as the picture in {} does, but about other axes; give the camera's "
+                    "pose in the world, not its inverse, with x right, y down and z forward",
+                    clip.string()));
   }
-  const Profile camera = CameraFor(lens_, profile_, first.read_luma().frame_size, first.source);
-  source.Rewind();
-  ProgressBar bar("Tracking", source.ExpectedFrames());
-  tracked_ = TrackMotion(source, camera, [&] { bar.Advance(); });
-  if (tracked_.size() > 1) CheckFrameRate(first.source, UsualPeriodS(tracked_));
 }
 
-void ClipMotion::CheckFrameRate(const std::filesystem::path& clip, double period_s) {
+void ClipMotion::CheckFrameRate(const std::filesystem::path& clip,
+                                std::span<const FrameMotion> frames) {
+  std::vector<double> periods_s;
+  for (size_t i = 1; i < frames.size(); ++i)
+    periods_s.push_back(frames[i].time_s - frames[i - 1].time_s);
+  if (periods_s.empty()) return;
+  const double period_s = Median(std::move(periods_s));
   if (1e-3 * shutter().readout_ms > 1.05 * period_s) {
     throw Error(clip,
                 fmt::format("its frames are {:.1f} ms apart, too soon for a readout of {:.1f} "
@@ -81,11 +102,10 @@ void ClipMotion::CheckFrameRate(const std::filesystem::path& clip, double period
   }
   const std::optional<double> measured_at_hz = profile_.rolling_shutter.frame_rate_hz;
   if (measured_at_hz && std::abs(*measured_at_hz * period_s - 1) > 0.05) {
-    notes_.insert(
-        fmt::format("the readout was measured at {:.4g} frames a second and this is "
-                    "{:.4g}; another mode may have another readout, and slow motion needs "
-                    "its true --fps",
-                    *measured_at_hz, 1 / period_s));
+    notes_.insert(fmt::format(
+        "the readout was measured at {:.4g} frames a second and this is {:.4g}; another mode may "
+        "have another readout, and slow motion needs --readout slowed alike",
+        *measured_at_hz, 1 / period_s));
   }
 }
 

@@ -6,8 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "plumbline/datasets/footage.h"
-#include "plumbline/datasets/picture.h"
+#include "plumbline/datasets/conversion.h"
 #include "plumbline/tools/shutter_options.h"
 
 namespace plumbline {
@@ -25,9 +24,9 @@ class ClipMotion {
 
   // The profile must have a shutter.
   ClipMotion(LensOptions lens, Profile profile, const ShutterOptions& shutter,
-             FootageOptions footage);
+             const Conversion& conversion);
 
-  // Reads a clip through to track it, or checks that the trajectory is of its time.
+  // Reads a clip through to track it, or checks that the trajectory is of it.
   void BeginClip(std::span<const std::filesystem::path> inputs);
   // The ideal camera for all of the clip.
   IdealCamera Framed(const Profile& camera, const FramingOptions& options) const;
@@ -38,9 +37,10 @@ class ClipMotion {
 
  private:
   const Shutter& shutter() const { return *profile_.rolling_shutter.shutter; }
-  void Track(FrameSource& source, const Frame& first);
   void CheckPathMeets(FrameSource& source, const Frame& first) const;
-  void CheckFrameRate(const std::filesystem::path& clip, double period_s);
+  void CheckPathAgrees(FrameSource& source, const Profile& camera,
+                       const std::filesystem::path& clip);
+  void CheckFrameRate(const std::filesystem::path& clip, std::span<const FrameMotion> frames);
 
   LensOptions lens_;
   Profile profile_;

@@ -42,7 +42,7 @@ void Command::Run(std::function<void()> action) const { app_->callback(std::move
 
 Command::Option Command::Flag(const std::string& name, bool& target,
                               const std::string& help) const {
-  return Option(app_->add_flag(name, target, help));
+  return Option(app_->add_flag(name, target, help)->disable_flag_override());
 }
 
 Command::Option Command::Parsed(const std::string& name, const std::string& form,

@@ -68,7 +68,8 @@ std::string SummariseExport(const ConvertCommand& command, const Imported& impor
     text +=
         SummaryRow("Fitted inverse", "off by up to " + DescribeError(*exported.inverse_error_px));
   }
-  if (exported.ideal) text += SummariseIdealCamera(exported.framing, *exported.ideal);
+  if (exported.ideal)
+    text += SummariseIdealCamera(exported.framing, imported.profile, *exported.ideal);
   std::string files = command.output.file.string();
   if (exported.st_map && !exported.text.empty()) files += " and " + exported.st_map_file.string();
   text += SummaryRow("Wrote", Printable(fmt::format("{} ({})", files, command.output.format)));
@@ -89,7 +90,8 @@ Json ExportAsJson(const ConvertCommand& command, const Imported& imported,
   if (const auto& refit = exported.refit) {
     json["refit"] = {{"worst_px", refit->worst_px}, {"frame_worst_px", refit->frame_worst_px}};
   }
-  if (exported.ideal) json["ideal_camera"] = IdealCameraAsJson(exported.framing, *exported.ideal);
+  if (exported.ideal)
+    json["ideal_camera"] = IdealCameraAsJson(exported.framing, imported.profile, *exported.ideal);
   if (exported.st_map) json["st_map"] = exported.st_map_file.string();
   return json;
 }

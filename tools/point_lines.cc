@@ -92,6 +92,9 @@ void PointReader::Parse(std::string_view line, std::vector<Pixel>& points) {
   if (NamesYFirst(first, second)) Refuse(line, "puts y first; give x, then y");
   if (timed_ && Mentions(first, "^(# *)?(t|time.*|frame.*)$"))
     Refuse(line, "puts the time first; give x, y, then it");
+  if (timed_ &&
+      Mentions(last, R"(^(frame|index|id)(.?(no|number|index|id))?$|(^|[^a-z])[mun]s([^a-z]|$))"))
+    Refuse(line, "does not end in seconds; give each frame's time in those");
   if (!doubtful_heading_ && Mentions(text, R"(\b\d)")) doubtful_heading_ = line;
 }
 

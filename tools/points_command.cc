@@ -54,10 +54,10 @@ void WritePoints(std::span<const Pixel> points, std::span<const double> times_s,
   }
 }
 
-std::string SummaryOfPoints(const PointsOptions& options, const IdealCamera& ideal,
-                            const StatusCounts& counts) {
+std::string SummaryOfPoints(const PointsOptions& options, const Profile& profile,
+                            const IdealCamera& ideal, const StatusCounts& counts) {
   const FramingOptions& framing = options.lens.warp.ideal;
-  nlohmann::ordered_json json = {{"ideal_camera", IdealCameraAsJson(framing, ideal)}};
+  nlohmann::ordered_json json = {{"ideal_camera", IdealCameraAsJson(framing, profile, ideal)}};
   std::vector<std::string> tallies;
   for (size_t i = 0; const std::string_view name : NamesOf(PointStatus{})) {
     const int64_t count = counts[i++];
@@ -66,7 +66,7 @@ std::string SummaryOfPoints(const PointsOptions& options, const IdealCamera& ide
   }
   if (options.json) return json.dump(2) + '\n';
   if (tallies.empty()) tallies.emplace_back("none");
-  return SummariseIdealCamera(framing, ideal) +
+  return SummariseIdealCamera(framing, profile, ideal) +
          fmt::format("Points         {}\n", fmt::join(tallies, ", "));
 }
 
@@ -117,7 +117,7 @@ void MovePoints(const PointsOptions& options) {
     for (const PointStatus status : statuses) ++counts[static_cast<size_t>(status)];
   }
   output_profile.Commit(profile, ideal, path.has_value());
-  fmt::print(stderr, "{}", SummaryOfPoints(options, ideal, counts));
+  fmt::print(stderr, "{}", SummaryOfPoints(options, profile, ideal, counts));
 }
 
 void AddPointsDirection(const Command& parent, Direction direction, const std::string& summary) {

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include <fmt/core.h>
+
 #include "plumbline/camera/error.h"
 
 namespace plumbline {
@@ -50,6 +52,14 @@ Profile LoadProfile(const LensOptions& lens, const ShutterOptions& shutter) {
 
 PosePath LoadPosePath(const ShutterOptions& shutter, double origin_s) {
   std::vector<TimedPose> poses = ReadTum(shutter.trajectory);
+  const double step_s = (poses[poses.size() / 2].time_s - poses[poses.size() / 2 - 1].time_s);
+  if (poses.size() >= 20 && step_s > 2) {
+    throw Error(
+        shutter.trajectory,
+        fmt::format(
+            "its poses are {:.3g} s apart, too far for any shake; give its times in seconds",
+            step_s));
+  }
   for (TimedPose& pose : poses) pose.time_s -= origin_s + shutter.trajectory_offset_s.value_or(0);
   try {
     return PosePath(std::move(poses));

@@ -62,7 +62,7 @@ std::vector<TestCamera> BuiltInSpread() {
 
 TestCamera LoadTestCamera(const ValidateCommand& command) {
   TestCamera camera{command.profile.file.string(), LoadProfile(command.profile)};
-  camera.expected = command.expected.empty() ? camera.filmed : ReadProfile(command.expected);
+  camera.expected = command.expected.empty() ? camera.filmed : LoadProfile({command.expected});
   const auto [width, height] = camera.filmed.image_size;
   if (camera.expected.image_size != camera.filmed.image_size) {
     throw Error(

@@ -89,10 +89,11 @@ std::string ShutterRow(const ShutterSummary& summary) {
                                 summary->shutter.readout_ms, NameOf(summary->shutter.direction),
                                 summary->tracked ? "tracked" : "from the trajectory");
   if (summary->faded_frames == 0) return row;
-  return row + fmt::format(
-                   "               {} frames uncorrected and {} more faded, {}\n",
-                   summary->uncorrected_frames, summary->faded_frames - summary->uncorrected_frames,
-                   summary->tracked ? "at cuts or with nothing to track" : "where it has no poses");
+  return row + fmt::format("               {} frames uncorrected and {} more faded, {}\n",
+                           summary->uncorrected_frames,
+                           summary->faded_frames - summary->uncorrected_frames,
+                           summary->tracked ? "at cuts, or where the picture cannot be tracked"
+                                            : "where it has no poses");
 }
 
 std::string SummaryOfWarp(const WarpCommandOptions& options, const PlannedWarp& plan,
@@ -148,7 +149,7 @@ void WarpFootage(WarpCommandOptions options) {
   const Profile profile = LoadProfile(options.lens, options.shutter);
   std::optional<ClipMotion> motion;
   if (options.shutter.corrects()) {
-    motion.emplace(options.lens, profile, options.shutter, conversion.footage);
+    motion.emplace(options.lens, profile, options.shutter, conversion);
   }
   const LensFilter filter(options.lens, profile, motion ? &*motion : nullptr);
   conversion.other_files = {options.lens.profile.file, options.shutter.trajectory,

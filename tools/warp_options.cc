@@ -1,13 +1,13 @@
 #include "plumbline/tools/warp_options.h"
 
 #include <cmath>
-#include <numbers>
 #include <vector>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "plumbline/camera/error.h"
+#include "plumbline/camera/field_of_view.h"
 
 namespace plumbline {
 namespace {
@@ -39,10 +39,12 @@ Profile CameraForDistorting(const LensOptions& options, const Profile& profile,
   return Rescaled(profile, *ideal.size);
 }
 
-double AngleAcrossDeg(int pixels, double focal_px, double centre_px) {
-  return (std::atan((centre_px + 0.5) / focal_px) +
-          std::atan((pixels - 0.5 - centre_px) / focal_px)) *
-         180 / std::numbers::pi;
+// Across and down; nothing where an edge is past the fold of a lens that is kept.
+std::array<std::optional<double>, 2> FieldsOfViewDeg(const Profile& camera,
+                                                     const IdealCamera& ideal) {
+  const Lens lens = IdealProfile(camera, ideal).lens;
+  return {HorizontalFieldOfViewDeg(lens, ideal.size.width),
+          VerticalFieldOfViewDeg(lens, ideal.size.height)};
 }
 
 std::string_view FramingName(const FramingOptions& options) {
@@ -111,22 +113,27 @@ PlannedWarp PlanWarp(const LensOptions& options, const Profile& profile, ImageSi
   return {options, camera, Warp(camera, warp)};
 }
 
-std::string SummariseIdealCamera(const FramingOptions& options, const IdealCamera& ideal) {
+std::string SummariseIdealCamera(const FramingOptions& options, const Profile& camera,
+                                 const IdealCamera& ideal) {
   const auto [fx, fy, cx, cy] = ideal.pinhole;
+  const auto [across, down] = FieldsOfViewDeg(camera, ideal);
   return fmt::format(
-      "Ideal camera   {}, framing {}, {:.1f}° wide, {:.1f}° high\n"
+      "Ideal camera   {}, framing {}{}{}\n"
       "               fx {:.3f},  fy {:.3f},  cx {:.3f},  cy {:.3f} px\n",
-      SizeText(ideal.size), FramingName(options), AngleAcrossDeg(ideal.size.width, fx, cx),
-      AngleAcrossDeg(ideal.size.height, fy, cy), fx, fy, cx, cy);
+      SizeText(ideal.size), FramingName(options), ideal.keeps_lens ? ", lens kept" : "",
+      across && down ? fmt::format(", {:.1f}° wide, {:.1f}° high", *across, *down) : "", fx, fy, cx,
+      cy);
 }
 
 std::string Summarise(const PlannedWarp& plan) {
-  return SummariseIdealCamera(plan.options.warp.ideal, plan.warp.ideal_camera()) +
+  return SummariseIdealCamera(plan.options.warp.ideal, plan.camera, plan.warp.ideal_camera()) +
          fmt::format("Warp           {}, on the {} ({})\n", NameOf(plan.options.warp.interpolation),
                      plan.warp.backend() == Backend::kGpu ? "GPU" : "CPU", plan.warp.device());
 }
 
-nlohmann::ordered_json IdealCameraAsJson(const FramingOptions& options, const IdealCamera& ideal) {
+nlohmann::ordered_json IdealCameraAsJson(const FramingOptions& options, const Profile& camera,
+                                         const IdealCamera& ideal) {
+  const auto [across, down] = FieldsOfViewDeg(camera, ideal);
   const auto& [size, pinhole, keeps_lens] = ideal;
   return {{"framing", FramingName(options)},
           {"width", size.width},
@@ -135,12 +142,13 @@ nlohmann::ordered_json IdealCameraAsJson(const FramingOptions& options, const Id
           {"fy", pinhole.fy},
           {"cx", pinhole.cx},
           {"cy", pinhole.cy},
-          {"horizontal_fov_deg", AngleAcrossDeg(size.width, pinhole.fx, pinhole.cx)},
-          {"vertical_fov_deg", AngleAcrossDeg(size.height, pinhole.fy, pinhole.cy)}};
+          {"horizontal_fov_deg", across.value_or(NAN)},
+          {"vertical_fov_deg", down.value_or(NAN)}};
 }
 
 nlohmann::ordered_json SummariseAsJson(const PlannedWarp& plan) {
-  return {{"ideal_camera", IdealCameraAsJson(plan.options.warp.ideal, plan.warp.ideal_camera())},
+  return {{"ideal_camera",
+           IdealCameraAsJson(plan.options.warp.ideal, plan.camera, plan.warp.ideal_camera())},
           {"interpolation", NameOf(plan.options.warp.interpolation)},
           {"backend", NameOf(plan.warp.backend())},
           {"device", plan.warp.device()}};

@@ -46,10 +46,12 @@ PlannedWarp PlanWarp(const LensOptions& options, const Profile& profile, ImageSi
 
 // Labelled lines, the label 15 wide: the ideal camera, and the back end that the warp last used.
 std::string Summarise(const PlannedWarp& plan);
-std::string SummariseIdealCamera(const FramingOptions& options, const IdealCamera& ideal);
+std::string SummariseIdealCamera(const FramingOptions& options, const Profile& camera,
+                                 const IdealCamera& ideal);
 // The same as an object with "ideal_camera", "interpolation", "backend" and "device".
 nlohmann::ordered_json SummariseAsJson(const PlannedWarp& plan);
-nlohmann::ordered_json IdealCameraAsJson(const FramingOptions& options, const IdealCamera& ideal);
+nlohmann::ordered_json IdealCameraAsJson(const FramingOptions& options, const Profile& camera,
+                                         const IdealCamera& ideal);
 
 // The file that --output-profile names, if any. Make it before the job, so that a bad path is
 // refused at once, and commit it afterwards.

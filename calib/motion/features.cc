@@ -59,6 +59,17 @@ std::vector<cv::Point2f> CornersByCell(const cv::Mat& half) {
   return corners;
 }
 
+// Phase correlation weighs all frequencies alike, so a fence's few strong ones, which would lock a
+// tracker on to the wrong bar, do not mislead it.
+cv::Point2f CommonShift(const cv::Mat& from, const cv::Mat& to) {
+  constexpr double kFaintestPeak = 0.05;
+  cv::Mat window;
+  cv::createHanningWindow(window, from.size(), CV_32F);
+  double peak = 0;
+  const cv::Point2d shift = cv::phaseCorrelate(cv::Mat1f(from), cv::Mat1f(to), window, &peak);
+  return peak > kFaintestPeak ? shift : cv::Point2d();
+}
+
 // A tracker always ends somewhere: in noise, and across a cut, on something else.
 bool LookAlike(const cv::Mat& from, cv::Point2f from_point, const cv::Mat& to,
                cv::Point2f to_point) {
@@ -111,11 +122,16 @@ std::vector<Match> Features::MatchIn(const Features& next) const {
   const State& from = *state_;
   const State& to = *next.state_;
   if (from.corners.empty() || from.pyramid[0].size() != to.pyramid[0].size()) return {};
-  std::vector<cv::Point2f> ends;
+  std::vector<cv::Point2f> ends = from.corners;
+  if (constexpr size_t kQuarterSize = 4; from.pyramid.size() > kQuarterSize) {
+    const cv::Point2f shift = 4 * CommonShift(from.pyramid[kQuarterSize], to.pyramid[kQuarterSize]);
+    for (cv::Point2f& end : ends) end += shift;
+  }
   std::vector<uint8_t> found;
   cv::calcOpticalFlowPyrLK(from.pyramid, to.pyramid, from.corners, ends, found, cv::noArray(),
                            {kWindowPx, kWindowPx}, kCoarsestLevel,
-                           {cv::TermCriteria::COUNT + cv::TermCriteria::EPS, 12, 0.01});
+                           {cv::TermCriteria::COUNT + cv::TermCriteria::EPS, 12, 0.01},
+                           cv::OPTFLOW_USE_INITIAL_FLOW);
   std::vector<Match> matches;
   for (size_t i = 0; i < ends.size(); ++i) {
     if (found[i] != 0 && LookAlike(from.pyramid[0], from.corners[i], to.pyramid[0], ends[i])) {

@@ -5,7 +5,7 @@
 
 #include <Eigen/Cholesky>
 
-#include "plumbline/calib/solve/median.h"
+#include "plumbline/camera/median.h"
 
 namespace plumbline::motion {
 namespace {
@@ -56,7 +56,7 @@ class TurnEquations {
     for (const SeenTwice& feature : step.features) {
       angles_rad.push_back(misses.emplace_back(MissOf(feature)).turn.norm());
     }
-    const double sigma_rad = std::max(solve::Median(angles_rad), least_sigma_rad);
+    const double sigma_rad = std::max(Median(angles_rad), least_sigma_rad);
     const double full_weight =
         std::min(1.0, kMostIndependentFeatures / static_cast<double>(misses.size())) /
         (sigma_rad * sigma_rad);

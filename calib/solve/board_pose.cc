@@ -6,7 +6,7 @@
 
 #include <Eigen/Cholesky>
 
-#include "plumbline/calib/solve/median.h"
+#include "plumbline/camera/median.h"
 
 namespace plumbline::solve {
 namespace {

@@ -8,7 +8,7 @@
 #include <tbb/parallel_for.h>
 
 #include "plumbline/calib/solve/folds.h"
-#include "plumbline/calib/solve/median.h"
+#include "plumbline/camera/median.h"
 
 namespace plumbline::solve {
 namespace {

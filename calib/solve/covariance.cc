@@ -16,7 +16,7 @@ int CountAttitudes(const Scene& scene) {
   constexpr double kApartRad = 0.12;
   std::vector<Ray> normals;
   for (const Shot& shot : scene.shots) {
-    const Ray normal = scene.BoardFromCamera(shot).rotation.conjugate() * Ray::UnitZ();
+    const Ray normal = scene.BoardNormal(shot);
     const bool seen = std::ranges::any_of(
         normals, [&](const Ray& other) { return (other - normal).norm() < kApartRad; });
     if (!seen || !scene.stretches[shot.stretch].knots) normals.push_back(normal);

@@ -5,28 +5,17 @@
 
 #include <fmt/core.h>
 
-#include "plumbline/calib/solve/median.h"
+#include "plumbline/calib/solve/verdict.h"
 #include "plumbline/camera/lens_distance.h"
 
 namespace plumbline::solve {
-namespace {
-
-double UsualUncertaintyPx(const Quality& quality) {
-  std::vector<double> sigmas_px;
-  for (const std::vector<double>& row : quality.uncertainty_px) {
-    sigmas_px.insert(sigmas_px.end(), row.begin(), row.end());
-  }
-  return Median(std::move(sigmas_px));
-}
-
-}  // namespace
 
 void CrossCheck(Profile& held, const Profile& unconstrained) {
   if (unconstrained.quality->verdict == Verdict::kUnusable) return;
   Quality& quality = *held.quality;
   const double diagonal_px = std::hypot(held.image_size.width, held.image_size.height);
   const double apart_px = CompareLenses(unconstrained, held).central.rms_px;
-  if (apart_px < 4 * UsualUncertaintyPx(*unconstrained.quality) + 4e-4 * diagonal_px) return;
+  if (apart_px < 4 * UncertaintyPx(*unconstrained.quality, 0.5) + 4e-4 * diagonal_px) return;
 
   const bool grave = apart_px > 2e-3 * diagonal_px;
   if (grave) {

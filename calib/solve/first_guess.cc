@@ -88,7 +88,7 @@ void FitRoughly(Scene& scene, const CalibrateOptions& options) {
   scene.redundancy = 3;
   Settle(scene,
          Union(Without(freedoms.always, scene.is_fisheye() ? ParameterSet{} : kRational),
-               Without(aspects, Without(aspects, freedoms.allowed))),
+               Intersection(aspects, freedoms.allowed)),
          /*tolerance=*/3e-3);
 }
 
@@ -157,7 +157,7 @@ std::optional<Scene> WithOtherModel(const Scene& scene, const CalibrateOptions& 
   if (widest_rad > 1.45) return std::nullopt;
 
   Scene other = scene;
-  other.guides.clear();
+
   other.SetLens({lens.pinhole(), scene.is_fisheye() ? Distortion(BrownConrady{}) : Fisheye{}});
   other.priors[kFocal] = scene.priors[kFocal];
   // Both models are linear in their radial terms; match them over the disc that was seen.

@@ -45,10 +45,6 @@ void AddLensFreedoms(const Scene& scene, const CalibrateOptions& options, Freedo
 
 }  // namespace
 
-bool Overlap(const ParameterSet& a, const ParameterSet& b) {
-  return Without(a, b).size() < a.size();
-}
-
 Freedoms FreedomsOf(const Scene& scene, const CalibrateOptions& options) {
   Freedoms freedoms;
   if (!options.known_lens) AddLensFreedoms(scene, options, freedoms);

@@ -23,6 +23,11 @@ inline const ParameterSet kRational = {kFirstCoefficient + 5, kFirstCoefficient 
                                        kFirstCoefficient + 7};
 inline const ParameterSet kReadouts = {kReadoutRight, kReadoutDown};
 
-bool Overlap(const ParameterSet& a, const ParameterSet& b);
+inline ParameterSet Intersection(const ParameterSet& a, const ParameterSet& b) {
+  return Without(a, Without(a, b));
+}
+inline bool Overlap(const ParameterSet& a, const ParameterSet& b) {
+  return !Intersection(a, b).empty();
+}
 
 }  // namespace plumbline::solve

@@ -78,6 +78,10 @@ struct Scene {
   }
   // When the shot's middle line is read.
   Pose BoardFromCamera(const Shot& shot) const;
+  // In the camera's frame.
+  Ray BoardNormal(const Shot& shot) const {
+    return BoardFromCamera(shot).rotation.conjugate() * Ray::UnitZ();
+  }
   // From the principal point.
   double MeasuredRadiusPx() const;
   double FrameRadiusPx() const;

@@ -7,7 +7,7 @@
 #include <numeric>
 
 #include "plumbline/calib/solve/cadence.h"
-#include "plumbline/calib/solve/median.h"
+#include "plumbline/camera/median.h"
 
 namespace plumbline::solve {
 namespace {

@@ -9,8 +9,8 @@
 #include "plumbline/calib/solve/adjust.h"
 #include "plumbline/calib/solve/covariance.h"
 #include "plumbline/calib/solve/freedoms.h"
-#include "plumbline/calib/solve/median.h"
 #include "plumbline/calib/solve/unfold.h"
+#include "plumbline/camera/median.h"
 
 namespace plumbline::solve {
 namespace {
@@ -30,7 +30,7 @@ double TiltSpreadDeg(const Scene& scene) {
   std::vector<Ray> normals;
   Ray mean = Ray::Zero();
   for (const Shot& shot : scene.shots) {
-    mean += normals.emplace_back(scene.BoardFromCamera(shot).rotation.conjugate() * Ray::UnitZ());
+    mean += normals.emplace_back(scene.BoardNormal(shot));
   }
   std::vector<double> tilts_deg;
   tilts_deg.reserve(normals.size());
@@ -69,12 +69,9 @@ void JudgeFocalLength(const Fit& fit, Quality& quality) {
 void JudgeCoverage(const Fit& fit, Quality& quality) {
   const Scene& scene = fit.scene;
   if (!Overlap(fit.free, {kCentreX})) return;
-  std::vector<double> sigmas_px;
-  for (const std::vector<double>& row : quality.uncertainty_px) {
-    sigmas_px.insert(sigmas_px.end(), row.begin(), row.end());
-  }
+
   const double reach = std::min(1.0, *quality.measured_radius_px / scene.FrameRadiusPx());
-  const double outer_px = Quantile(sigmas_px, 0.9);
+  const double outer_px = UncertaintyPx(quality, 0.9);
   const double relative = outer_px / scene.FrameRadiusPx();
   const bool explained =
       !quality.findings.empty() || scene.sliding || scene.values[kBreathing] != 0;
@@ -205,6 +202,14 @@ void Judge(const Fit& fit, const ScreenedViews& screened, ReadoutOutcome readout
                      "Calibrate each setting on its own.",
                      count));
   }
+}
+
+double UncertaintyPx(const Quality& quality, double share) {
+  std::vector<double> sigmas_px;
+  for (const std::vector<double>& row : quality.uncertainty_px) {
+    sigmas_px.insert(sigmas_px.end(), row.begin(), row.end());
+  }
+  return Quantile(std::move(sigmas_px), share);
 }
 
 }  // namespace plumbline::solve

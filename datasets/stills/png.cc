@@ -154,7 +154,7 @@ Still DecodePng(std::string_view bytes, const std::filesystem::path& file) {
   ReadChunks(decoder, still);
   if (bytes.substr(0, bytes.find("IDAT")).find("acTL") != std::string_view::npos) {
     still.unread.emplace_back(
-        "only the first frame of an animated PNG is read; name it .apng to read it as video");
+        "only the first frame of an animated PNG is read; rename it .apng to read it as video");
   }
   return still;
 }

@@ -88,6 +88,46 @@ def test_a_moving_object_is_ignored(correct, frames):
         assert shift_px(frame, ideal(WORLD, shake, time_s), beside_passer_by) < 0.15
 
 
+def test_a_moving_object_is_ignored_under_an_empty_sky(correct):
+    world = WORLD.copy()
+    world[:512] = 200
+    clip = np.array([film(world, camera.still, 0)] * 8)
+    for index, frame in enumerate(clip):
+        frame[100:225, 10 + 8 * index:220 + 8 * index] = camera.paint(2, (125, 210))
+    plain, _ = correct(clip, *SAME, "--readout", 0)
+    for frame, truth in zip(correct(None, *SAME)[0], plain):
+        assert shift_px(frame, truth, lambda x, y: y > 150) < 0.1
+
+
+def test_a_fence_does_not_mislead(correct):
+    bars = np.where(np.arange(2048) % 24 < 8, -70.0, 35) * np.ones((1024, 1))
+    rails = np.where(np.arange(1024) % 24 < 4, -40.0, 0)[:, None]
+    world = (96 + WORLD / 4 + cv2.GaussianBlur(bars + rails, (0, 0), 1.2)).astype(np.float32)
+    output, _ = correct([film(world, shake, time_s) for time_s in TIMES_S[:8]], *SAME)
+    assert errors_px(output, TIMES_S[:8], world).max() < 0.3
+
+
+def test_poses_that_came_in_bunches_and_jump(correct, frames, tmp_path):
+    steady = correct(frames, "--trajectory", "poses.txt")[1]["ideal_camera"]["fx"]
+    poses = np.loadtxt(tmp_path / "poses.txt")
+    poses[0::2, 0] = poses[1::2, 0] - 2e-5
+    poses[-6:, 4:] = shake(POSE_TIMES_S[-6:] + 0.7).as_quat()
+    np.savetxt(tmp_path / "poses.txt", poses)
+    assert errors_px(correct(None, *SAME, "--trajectory", "poses.txt")[0]).max() < 0.15
+    assert correct(None, "--trajectory", "poses.txt")[1]["ideal_camera"]["fx"] < 1.02 * steady
+
+
+@pytest.mark.parametrize("path, times_s, cause", [
+    (lambda t: shake(t).inv(), POSE_TIMES_S, "not its inverse"),
+    (lambda t: shake(t) * camera.Rotation.from_rotvec([np.pi, 0, 0]), POSE_TIMES_S, "y down"),
+    (lambda t: shake(t / 1000), 1000 * POSE_TIMES_S, "in seconds")])
+def test_poses_in_another_convention_are_refused(plumbline, correct, frames, path, times_s, cause):
+    correct(frames, "--readout", 0)
+    camera.write_poses(plumbline.folder / "poses.txt", path, times_s)
+    assert cause in plumbline.fails("undistort", "in.mkv", "-p", "lens.json", "-o", "new.mkv",
+                                    "--trajectory", "poses.txt")
+
+
 def test_a_still_camera_changes_nothing(correct):
     noise = np.random.default_rng(3).normal(0, 2, (12, camera.HEIGHT, camera.WIDTH))
     plain, _ = correct(with_passer_by(film(WORLD, camera.still, 0) + noise), "--readout", 0)

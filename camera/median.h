@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-namespace plumbline::solve {
+namespace plumbline {
 
 // The value that `share` of them lie below; zero if there are none.
 inline double Quantile(std::vector<double> values, double share) {
@@ -17,4 +17,4 @@ inline double Quantile(std::vector<double> values, double share) {
 
 inline double Median(std::vector<double> values) { return Quantile(std::move(values), 0.5); }
 
-}  // namespace plumbline::solve
+}  // namespace plumbline
