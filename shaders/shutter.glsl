@@ -84,17 +84,20 @@ bool shutterFind(vec2 target, float time, out vec2 source, out vec2 hidden) {
   return false;
 }
 
-// What is uncovered was never drawn. This blurs the background beside the gap, over a length that
-// follows the difference in speed, and weighs each tap by how nearly it moves as the background does.
+// What is uncovered was never drawn. This blurs the background along the gap, which is as long as
+// the difference in speed. Taps count if they move as the background does, the nearest ones most.
 // Returns `colour` for a surface that was found.
 vec4 shutterFill(bool isFound, vec4 colour, vec2 target, vec2 source, vec2 hidden) {
   vec4 sum = vec4(0.0);
   float total = 0.0;
-  for (int i = isFound ? 8 : 0; i < 8; ++i) {
-    vec2 tap = mix(source, 2.0 * source - hidden, float(i) / 16.0);
-    float unlike = distance(shutterTravel(tap), target - hidden) / distance(source, hidden);
-    float weight = max(1.0 - 2.0 * unlike, 0.0);
-    sum += weight * texelFetch(picture, nearestTexel(tap), 0);
+  vec2 gap = source - hidden;
+  float gapLength = max(length(gap), 1.0);
+  for (int i = isFound ? 9 : 1; i <= 8; ++i) {
+    vec2 tap = hidden + gap * float(i * i) / 64.0;
+    float unlike = distance(shutterTravel(tap), target - hidden) / gapLength;
+    float weight = max(1.0 - 4.0 * unlike, 0.0) * exp2(-2.0 * float(i));
+    // A little further on, clear of the fringe.
+    sum += weight * texelFetch(picture, nearestTexel(tap + gap * 3.0 / gapLength), 0);
     total += weight;
   }
   return total > 0.0 ? sum / total : colour;

@@ -14,5 +14,5 @@ vec2 shutterTravel(vec2 texel) { return mat2(texelFetch(motion, nearestTexel(tex
 
 // Without depth, what moves faster is taken to be in front. The constant hides noise in the vectors.
 float nearnessAt(vec2 texel) {
-  return hasDepth ? inverseDepthAt(texel) : 20.0 + length(shutterTravel(texel));
+  return hasDepth ? inverseDepthAt(texel) : 5.0 + length(shutterTravel(texel));
 }

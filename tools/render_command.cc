@@ -104,7 +104,7 @@ class FrameWriters {
       data.channel_names = channels;
       writers_.emplace_back(layer, data);
     };
-    add(&RenderedFrame::depth, command.depth, {"Z"});
+    add(&RenderedFrame::depth, command.depth, {"Y"});  // OpenCV 4 reads a lone Z as zeros.
     add(&RenderedFrame::normals, command.normals, {"R", "G", "B"});
     add(&RenderedFrame::motion, command.motion, {"R", "G", "B", "A"});
   }
@@ -220,7 +220,7 @@ void AddPictureOptions(const Command& command, RenderCommand& self) {
   AddCount(
       command, "--supersample", 1, kMaxSupersampling,
       [&](int count) { options.supersampling = count; },
-      "Samples along each side of a pixel (default: 2)");
+      "Samples along each side of a pixel (default: 2; 1 for a draft)");
   command.Number("--noise", self.noise, 0, 255, "Sensor noise at middle grey, in 8-bit levels");
   AddCount(
       command, "--seed", 0, 1'000'000'000, [&](int seed) { options.seed = seed; }, "For the noise");
