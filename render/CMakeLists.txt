@@ -22,6 +22,7 @@ plumbline_library(render
 
   gl/canvas.cc
   gl/film.cc
+  gl/materials.cc
   gl/scene_pass.cc
   gl/sensor.cc
   gl/shutter_pass.cc

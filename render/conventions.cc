@@ -76,13 +76,13 @@ class CameraReader {
       matrix.row(2) = matrix.row(3);  // Its own third row holds only the clipping planes.
       matrix.topRows<3>() = (ray_from_clip_ * matrix.topRows<3>()).eval();
     } else if (!matrix.row(3).isApprox(Eigen::RowVector4d::UnitW(), 1e-4)) {
-      field.Reject("a matrix whose last row is 0, 0, 0, 1; check \"order\" and \"matrices\"");
+      field.Reject(R"(a matrix whose last row is 0, 0, 0, 1; check "order" and "matrices")");
     }
     const Eigen::Matrix3d turn = matrix.topLeftCorner<3, 3>();
     if (!turn.isUnitary(2e-3) || turn.determinant() < 0) {
       field.Reject(
           kind_ == Kind::kViewProjection
-              ? "for the ideal camera in a right-handed world; check --fov, \"axes\" and \"order\""
+              ? R"(for the ideal camera in a right-handed world; check --fov, "axes" and "order")"
               : "a rotation and a position, with no scale or mirror");
     }
     const Pose pose{Eigen::Quaterniond(turn).normalized(), matrix.topRightCorner<3, 1>()};

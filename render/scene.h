@@ -110,12 +110,14 @@ struct Lighting {
 
 inline constexpr size_t kMaxSceneParts = 100'000;  // In a file.
 
+inline Pose StillAtTheOrigin(double /*time_s*/) { return {}; }
+
 struct Scene {
   std::vector<Node> nodes;
   std::vector<Part> parts;
   std::vector<SceneBoard> boards;
   Lighting lighting;
-  Animated<Pose> world_from_camera = [](double) { return Pose{}; };
+  Animated<Pose> world_from_camera = StillAtTheOrigin;
   double near_m = 0.02;  // Nothing nearer is drawn.
 
   double frame_rate_hz = 30;  // Frame n's middle line is read at n / frame_rate_hz.

@@ -7,7 +7,9 @@ plumbline_library(tools
   profile_input.cc
   progress.cc
   readout_options.cc
+  render_options.cc
   shutter_filter.cc
+  shutter_filter_options.cc
   shutter_options.cc
   warp_options.cc
 

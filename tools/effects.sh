@@ -13,7 +13,7 @@ panel() {
          \"lens\": {\"cx\": 149.5, \"cy\": 99.5, $2}}" >lens.json
   local name="${#pictures[@]}.png"
   "$root/build/plumbline" render -p lens.json --supersample 4 -o "$name" "${@:3}"
-  pictures+=("$name" --box:color=0.1,0.1,0.1:fill=1 "0,180,299,199"
+  pictures+=("$name" "--box:color=0.1,0.1,0.1:fill=1" "0,180,299,199"
              --text:x=8:y=195:size=13:font=DejaVuSans "$1")
 }
 

@@ -2,15 +2,10 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
-
 #include "plumbline/render/deform.h"
 
 namespace plumbline {
 namespace {
-
-constexpr std::array<const char*, Material::kMapCount> kMapNames = {
-    "colour", "emission", "metalRoughness", "normal", "occlusion"};
 
 // A triangle that covers the viewport, infinitely far away.
 Part SkyPart() {
@@ -57,25 +52,6 @@ std::vector<Eigen::AlignedBox2i> RegionsTouched(std::vector<Eigen::AlignedBox2i>
   return regions;
 }
 
-// Constants, since a software driver runs both sides of a branch on a uniform.
-std::string FeaturesOf(const Part& part, bool is_sky) {
-  const Material& material = part.material;
-  const bool is_flat = part.mesh->normals.size() == 0;
-  const bool has_no_faces = is_flat && part.mesh->mode < SceneMesh::kTriangles;
-  std::string constants = fmt::format(
-      "const bool kIsSky = {}, kIsFlat = {}, kIsUnlit = {}, kIsChecker = {}, kIsMasked = {}, "
-      "kIsTranslucent = {};\n",
-      is_sky, is_flat, material.is_unlit || has_no_faces, material.checker_squares.has_value(),
-      material.coverage == Material::Coverage::kMask,
-      material.coverage == Material::Coverage::kBlend);
-  for (size_t map = 0; map < kMapNames.size(); ++map) {
-    const auto& used = material.maps.at(map);
-    constants +=
-        fmt::format("const int {}UvSet = {};\n", kMapNames.at(map), used ? used->uv_set : -1);
-  }
-  return constants;
-}
-
 }  // namespace
 
 ScenePass::ScenePass(GlCanvas& canvas, const Scene& scene)
@@ -103,35 +79,8 @@ void ScenePass::Add(const Part& part, bool is_sky) {
   PlacedPart placed{&part, is_sky, FeaturesOf(part, is_sky)};
   placed.bounds = BoundsOf(part.mesh->positions);
   placed.view_from_vertices.fill(Eigen::Affine3d::Identity());
-  for (int map = 0; map < Material::kMapCount; ++map) {
-    if (const auto& used = part.material.maps.at(map)) {
-      placed.textures.at(map) = TextureOf(*used, map <= Material::kEmission);
-      placed.samplers.at(map) = SamplerOf(*used);
-    }
-  }
   const bool blends = part.material.coverage == Material::Coverage::kBlend;
   (blends ? translucent_ : opaque_).push_back(std::move(placed));
-}
-
-GLuint ScenePass::TextureOf(const TextureMap& map, bool is_srgb) {
-  const auto [entry, is_new] =
-      textures_.try_emplace({map.pixels.data, is_srgb}, gl_, is_srgb ? GL_SRGB8_ALPHA8 : GL_RGBA8);
-  if (is_new) {
-    entry->second.Upload(map.pixels);
-    gl_.GenerateMipmap(GL_TEXTURE_2D);
-  }
-  return entry->second.name();
-}
-
-GLuint ScenePass::SamplerOf(const TextureMap& map) {
-  const auto [wrap_u, wrap_v] = map.wrap;
-  const GLint magnifier = map.is_blocky ? GL_NEAREST : GL_LINEAR;
-  const GLuint name = samplers_.try_emplace({wrap_u, wrap_v, magnifier}, gl_).first->second.name();
-  gl_.SamplerParameteri(name, GL_TEXTURE_WRAP_S, wrap_u);
-  gl_.SamplerParameteri(name, GL_TEXTURE_WRAP_T, wrap_v);
-  gl_.SamplerParameteri(name, GL_TEXTURE_MAG_FILTER, magnifier);
-  gl_.SamplerParameteri(name, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
-  return name;
 }
 
 void ScenePass::Place(const PinholeView& view, std::initializer_list<Moment> moments) {
@@ -179,29 +128,14 @@ Uniforms ScenePass::Use(const PlacedPart& placed, Output output) {
                           .at(static_cast<size_t>(output));
   Uniforms uniforms = canvas_.Use(
       {"surface.vert"}, {"lens.glsl", "view.glsl", "surface.glsl", shader}, placed.constants);
-  const Material& material = placed.part->material;
   const auto& [now, before, after] = placed.view_from_vertices;
-  const Eigen::Vector4d colour = material.colour.cast<double>();
-  const Eigen::Vector2f squares = material.checker_squares.value_or(Eigen::Vector2f::Zero());
   uniforms.Mat4("viewFromVertices", now.matrix())
       .Mat4("viewFromVerticesBefore", before.matrix())
       .Mat4("viewFromVerticesAfter", after.matrix())
       .Mat3("viewFromNormals", now.linear().inverse().transpose())
       .Mat3("clipFromView", ClipFromView(view_).linear())
-      .Floats("near", {placed.is_sky ? 0 : scene_.near_m})
-      .Floats("colourFactor", {colour[0], colour[1], colour[2], colour[3]})
-      .Floats("metalRoughnessFactor", {material.metalness, material.roughness})
-      .Floats("emissionFactor", material.emission.cast<double>())
-      .Floats("normalScale", {material.normal_scale})
-      .Floats("occlusionStrength", {material.occlusion_strength})
-      .Floats("alphaCutoff", {material.alpha_cutoff})
-      .Floats("checkerSquares", {squares.x(), squares.y()});
-  for (int map = 0; map < Material::kMapCount; ++map) {
-    if (!material.maps.at(map)) continue;
-    const std::string name = kMapNames.at(map);
-    uniforms.Texture((name + "Map").c_str(), placed.textures.at(map), placed.samplers.at(map))
-        .Mat3((name + "FromUv").c_str(), material.maps.at(map)->from_uv.matrix().cast<double>());
-  }
+      .Floats("near", {placed.is_sky ? 0 : scene_.near_m});
+  materials_.SetUniforms(uniforms, placed.part->material);
   return uniforms;
 }
 

@@ -5,8 +5,7 @@
 #include <map>
 #include <vector>
 
-#include "plumbline/render/gl/canvas.h"
-#include "plumbline/render/scene.h"
+#include "plumbline/render/gl/materials.h"
 
 namespace plumbline {
 
@@ -45,8 +44,6 @@ class ScenePass {
     const Part* part;
     bool is_sky = false;
     std::string constants;  // Which features its shaders need.
-    std::array<GLuint, Material::kMapCount> textures = {};
-    std::array<GLuint, Material::kMapCount> samplers = {};
     Buffers deformed;
     Eigen::AlignedBox3f bounds;                         // Of its vertices now.
     std::vector<Eigen::AlignedBox2i> regions;           // Those that it may touch.
@@ -54,8 +51,6 @@ class ScenePass {
   };
 
   void Add(const Part& part, bool is_sky);
-  GLuint TextureOf(const TextureMap& map, bool is_srgb);
-  GLuint SamplerOf(const TextureMap& map);
   template <class Values>
   void Fill(Buffers& buffers, Attribute attribute, const Values& values);
   Uniforms Use(const PlacedPart& placed, Output output);
@@ -67,8 +62,7 @@ class ScenePass {
   Part sky_;
   GlVertexArray vertex_array_;
   std::map<const SceneMesh*, Buffers> meshes_;
-  std::map<std::pair<const std::byte*, bool>, Layer> textures_;
-  std::map<std::array<int, 3>, GlSampler> samplers_;
+  Materials materials_{gl_};
   std::deque<PlacedPart> opaque_;  // The sky is last.
   std::deque<PlacedPart> translucent_;
   PinholeView view_;

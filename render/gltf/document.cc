@@ -114,16 +114,16 @@ void GltfDocument::Parse(std::string_view bytes) {
   parser.SetImageLoader(KeepEncoded, nullptr);
   const std::string folder = absolute(file_).parent_path().string();
   const auto size = static_cast<unsigned>(bytes.size());
+  const char* const text = bytes.data();
   std::string errors;
   std::string warnings;
   bool is_parsed = false;
   try {
-    is_parsed =
-        is_binary
-            ? parser.LoadBinaryFromMemory(&model_, &errors, &warnings,
-                                          reinterpret_cast<const unsigned char*>(bytes.data()),
-                                          size, folder)
-            : parser.LoadASCIIFromString(&model_, &errors, &warnings, bytes.data(), size, folder);
+    is_parsed = is_binary
+                    ? parser.LoadBinaryFromMemory(&model_, &errors, &warnings,
+                                                  reinterpret_cast<const unsigned char*>(text),
+                                                  size, folder)
+                    : parser.LoadASCIIFromString(&model_, &errors, &warnings, text, size, folder);
   } catch (const std::logic_error& error) {  // It indexes empty buffers with at().
     errors = error.what();
   }
@@ -196,7 +196,8 @@ Eigen::MatrixXd GltfDocument::ReadAccessor(int index, std::optional<int> rows,
   require(own_rows > 0 && rows.value_or(own_rows) == own_rows, "is of the wrong type");
   const auto count = static_cast<int64_t>(std::min<size_t>(accessor.count, kMaxModelNumbers + 1));
   require(count > 0 && columns.value_or(count) == count, "has the wrong count");
-  if ((numbers_read_ += count * own_rows) > kMaxModelNumbers) {
+  numbers_read_ += count * own_rows;
+  if (numbers_read_ > kMaxModelNumbers) {
     Refuse("it holds over 200 million numbers", "simplify it");
   }
   Eigen::MatrixXd values = accessor.bufferView < 0

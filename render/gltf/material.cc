@@ -30,7 +30,8 @@ Image GltfDocument::ReadPixels(int image) {
                              : std::string_view(reinterpret_cast<const char*>(source.image.data()),
                                                 source.image.size());
   const Image pixels = DecodeTexture(bytes, fmt::format("{}: {}", file_.string(), name));
-  if ((pixels_read_ += pixels.size.area()) > 2 * kMaxImagePixels) {
+  pixels_read_ += pixels.size.area();
+  if (pixels_read_ > 2 * kMaxImagePixels) {
     Refuse("its textures have over 1,000 million pixels", "shrink them");
   }
   return pixels_[image] = pixels;

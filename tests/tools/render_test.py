@@ -24,7 +24,7 @@ def test_opencv_finds_the_true_corners_and_the_lens(plumbline, tmp_path):
     write_profile(tmp_path / "lens.json", lens, 0, (640, 480))
     plumbline(*RENDER, "--fps", 7, "--exposure", 0, "-o", "frames", "--truth", "truth.json")
     board = np.array([[column, row, 0] for row in range(6) for column in range(9)], np.float32)
-    views = []
+    views, misses = [], []
     for frame in json.loads((tmp_path / "truth.json").read_text())["frames"]:
         seen = frame["boards"][0]
         camera_from_board = np.linalg.inv(frame["middle"]) @ seen["world_from_board"]
@@ -33,11 +33,11 @@ def test_opencv_finds_the_true_corners_and_the_lens(plumbline, tmp_path):
         assert np.abs(np.array(seen["corners"])[:, 2:] - true).max() < 1e-3
 
         picture = cv2.imread(str(tmp_path / f"frames/frame.{frame['index']:04}.png"), 0)
-        found, corners = cv2.findChessboardCornersSB(picture, (9, 6), flags=cv2.CALIB_CB_ACCURACY)
+        found, rough = cv2.findChessboardCorners(picture, (9, 6))
         if found:
-            views.append(corners)
-            misses = np.linalg.norm(corners - true, axis=2).min(axis=1)
-            assert np.sqrt(np.mean(misses**2)) < 0.1
+            views.append(cv2.cornerSubPix(picture, rough, (7, 7), (-1, -1), (3, 50, 1e-4)))
+            misses.extend(np.linalg.norm(views[-1] - true, axis=2).min(axis=1))
+    assert np.sqrt(np.mean(np.square(misses))) < 0.05
     assert len(views) >= 24
 
     _, matrix, (coefficients,), _, _ = cv2.calibrateCamera(
@@ -57,7 +57,8 @@ def test_rolling_corners_are_where_the_truth_says(plumbline, tmp_path):
     truth, found = (json.loads((tmp_path / f"{name}.json").read_text())["frames"]
                     for name in ("truth", "corners"))
     for true, seen in zip(truth, found, strict=True):
-        apart = np.array(seen["corners"])[:, None, 2:] - np.array(true["boards"][0]["corners"])[:, 2:]
+        corners = np.array(true["boards"][0]["corners"])[:, 2:]
+        apart = np.array(seen["corners"])[:, None, 2:] - corners
         assert np.sqrt(np.mean(np.sum(apart**2, axis=2).min(axis=1))) < 0.05
 
 

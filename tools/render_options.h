@@ -1,0 +1,24 @@
+#pragma once
+
+#include "plumbline/datasets/conversion.h"
+#include "plumbline/tools/profile_input.h"
+#include "plumbline/tools/readout_options.h"
+
+namespace plumbline {
+
+// What the command line of render asks for.
+struct RenderCommand {
+  ProfileInput profile;
+  std::filesystem::path scene = "board";
+  std::optional<double> fps, noise;
+  FrameRange frames;
+  ReadoutOptions readout;
+  RenderOptions options;
+  EncodingOptions encoding;
+  std::filesystem::path output, depth, normals, motion, truth, trajectory;
+  bool json = false;
+};
+
+void AddRenderOptions(const Command& command, RenderCommand& self);
+
+}  // namespace plumbline
