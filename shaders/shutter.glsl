@@ -94,10 +94,9 @@ vec4 shutterFill(bool isFound, vec4 colour, vec2 target, vec2 source, vec2 hidde
   float gapLength = max(length(gap), 1.0);
   for (int i = isFound ? 9 : 1; i <= 8; ++i) {
     vec2 tap = hidden + gap * float(i * i) / 64.0;
-    float unlike = distance(shutterTravel(tap), target - hidden) / gapLength;
+    float unlike = distance(shutterTravel(foremostNear(tap)), target - hidden) / gapLength;
     float weight = max(1.0 - 4.0 * unlike, 0.0) * exp2(-2.0 * float(i));
-    // A little further on, clear of the fringe.
-    sum += weight * texelFetch(picture, nearestTexel(tap + gap * 3.0 / gapLength), 0);
+    sum += weight * texelFetch(picture, nearestTexel(tap), 0);
     total += weight;
   }
   return total > 0.0 ? sum / total : colour;

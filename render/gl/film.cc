@@ -9,9 +9,10 @@
 namespace plumbline {
 namespace {
 
-// How far the fastest surface may move between slices, which are faded into each other.
-constexpr double kSliceStepPx = 0.5;
-constexpr double kBlurredSliceStepPx = 1;
+// How far the fastest surface may move between slices, which are faded into each other. Multiples
+// of the samples' quarter-pixel spacing would round an edge the same way in slice after slice.
+constexpr double kSliceStepPx = 0.4;
+constexpr double kBlurredSliceStepPx = 0.9;
 // Depth and motion take the nearest slice alone.
 constexpr double kMeasuredSliceStepPx = 0.125;
 

@@ -205,8 +205,8 @@ std::vector<MovingSheet> MovingSheets() {
     return Translation3d(t * Vector3d(-1, 2, 0)) * rest;
   };
   const auto plane = MakePlane({30, 30});
-  std::vector<MovingSheet> sheets = {{"camera", {}, [rest](double) { return rest; }},
-                                     {"object", {}, moving}};
+  std::vector<MovingSheet> sheets = {
+      {"camera", {}, [rest](double) { return Eigen::Affine3d(rest); }}, {"object", {}, moving}};
   for (MovingSheet& sheet : sheets)
     sheet.scene.parts.push_back({sheet.scene.AddNode(sheet.world_from_sheet), plane});
   sheets.front().scene.world_from_camera = [](double t) {
