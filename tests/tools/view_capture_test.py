@@ -107,6 +107,18 @@ def test_starting_again_and_closing_in_mid_capture(view, plumbline, camera):
     assert len(frame_times(plumbline.folder / "take.mkv")) >= 30
 
 
+def test_footage_that_cannot_be_kept_does_not_cost_the_calibration(view, plumbline, camera):
+    (plumbline.folder / "card").mkdir()
+    viewer = view("/dev/zero", "--calibrate", "--keep", "card/a.mp4", "-o", "lens.json", **camera)
+    viewer.until_log(": good")
+    (plumbline.folder / "card").rename(plumbline.folder / "ejected")
+    viewer.keys("Return")
+    viewer.until_log("card/a.mp4: cannot be written")
+    viewer.keys("q")
+    viewer.ends(status=1)
+    assert json.loads((plumbline.folder / "lens.json").read_text())["quality"]["verdict"] == "good"
+
+
 def test_a_camera_can_be_watched_without_calibrating(view, plumbline, camera):
     viewer = view("/dev/zero", **camera)
     seen = set()

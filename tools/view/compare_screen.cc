@@ -41,7 +41,7 @@ CompareScreen::CompareScreen(Desk& desk, LensEdit edit)
   if (studio) {
     desk_.player.Open([studio] { return studio; }, true);
   } else if (!desk_.subject.reels.empty()) {
-    desk_.live.reset();
+    desk_.StopLive();
     OpenReel(0);
   } else if (!desk_.live) {
     desk_.StartLive(nullptr);

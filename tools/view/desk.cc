@@ -46,4 +46,9 @@ void Desk::StartLive(std::shared_ptr<Capture> capture) {
   live.emplace(std::move(subject.feed), *subject.first_frame, std::move(capture), player, notices);
 }
 
+void Desk::StopLive() {
+  if (live && !live->Stop()) has_lost_recording = true;
+  live.reset();
+}
+
 }  // namespace plumbline::view

@@ -30,12 +30,14 @@ struct Desk {
   // In the current pane.
   void DrawNotices(const ScreenBox& picture) const;
   void StartLive(std::shared_ptr<Capture> capture);
+  void StopLive();
 
   const ViewOptions& options;
   Subject subject;
   ProfileFile file;
   std::optional<Profile> saved;
   std::string save_failure;
+  bool has_lost_recording = false;
 
   Window window;
   Notices notices;

@@ -14,9 +14,10 @@ Live::Live(std::unique_ptr<LiveFeed> feed, ClipFrame first, std::shared_ptr<Capt
       capture_(std::move(capture)),
       thread_(&Live::Carry, this, std::move(first)) {}
 
-Live::~Live() {
+bool Live::Stop() {
   is_stopping_ = true;
-  thread_.join();
+  if (thread_.joinable()) thread_.join();
+  return !has_lost_recording_;
 }
 
 void Live::Replace(std::shared_ptr<Capture> capture) {
@@ -54,6 +55,7 @@ void Live::FinishRecording() {
       notices_.Tell(fmt::format("Kept the footage in {}", file->string()));
     }
   } catch (const std::exception& error) {
+    has_lost_recording_ = true;
     notices_.Warn(error.what());
   }
 }

@@ -18,8 +18,10 @@ class Live {
   // `first` has come from `feed` already. The player and the notices must outlive this.
   Live(std::unique_ptr<LiveFeed> feed, ClipFrame first, std::shared_ptr<Capture> capture,
        Player& player, Notices& notices);
-  // Completes any recording.
-  ~Live();
+  ~Live() { Stop(); }
+
+  // Completes any recording, and returns false if that could not be kept.
+  bool Stop();
 
   void Replace(std::shared_ptr<Capture> capture);
 
@@ -38,6 +40,7 @@ class Live {
   mutable std::mutex mutex_;
   std::shared_ptr<Capture> capture_;
   std::string failure_;
+  bool has_lost_recording_ = false;
   std::atomic<bool> has_ended_ = false;
   std::atomic<bool> is_stopping_ = false;
   std::thread thread_;

@@ -34,6 +34,10 @@ class Viewer {
                            : "unusable, so no profile was written. " + capture_->Shortcoming());
     }
     if (!capture_ && desk_.live && desk_.live->has_ended()) throw Error(desk_.live->failure());
+    desk_.StopLive();
+    if (desk_.has_lost_recording) {
+      throw Error(desk_.options.recording, "the profile was saved, but the footage was not kept");
+    }
     return desk_.saved;
   }
 

@@ -21,6 +21,17 @@ const char* GlfwCause() {
   return cause != nullptr ? cause : "no cause given";
 }
 
+// Its size has by now been scaled to the monitor's density.
+void ShrinkToMonitor(GLFWwindow* window) {
+  ImageSize size, room;
+  glfwGetWindowSize(window, &size.width, &size.height);
+  if (GLFWmonitor* const monitor = glfwGetPrimaryMonitor()) {
+    glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &room.width, &room.height);
+  }
+  if (room.area() == 0) return;
+  glfwSetWindowSize(window, std::min(size.width, room.width), std::min(size.height, room.height));
+}
+
 GLFWwindow* OpenWindow() {
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
@@ -29,20 +40,15 @@ GLFWwindow* OpenWindow() {
   glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
   glfwWindowHint(GLFW_DEPTH_BITS, 0);
   glfwWindowHint(GLFW_STENCIL_BITS, 0);
-  ImageSize size{1360, 768};
-  if (GLFWmonitor* const monitor = glfwGetPrimaryMonitor()) {
-    ImageSize room;
-    glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &room.width, &room.height);
-    if (room.area() > 0)
-      size = {std::min(size.width, room.width), std::min(size.height, room.height)};
-  }
-  GLFWwindow* const window =
-      glfwCreateWindow(size.width, size.height, "Plumbline", nullptr, nullptr);
+  glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
+  GLFWwindow* const window = glfwCreateWindow(1360, 768, "Plumbline", nullptr, nullptr);
   if (window == nullptr) {
     throw Error(fmt::format(
         "this display has no OpenGL 3.3 ({}); install a graphics driver or Mesa", GlfwCause()));
   }
   glfwSetWindowSizeLimits(window, 640, 400, GLFW_DONT_CARE, GLFW_DONT_CARE);
+  ShrinkToMonitor(window);
+  glfwShowWindow(window);
   glfwMakeContextCurrent(window);
   glfwSwapInterval(1);
   return window;
