@@ -10,7 +10,7 @@ namespace plumbline::motion {
 namespace {
 
 constexpr int kWindowPx = 16;
-constexpr int kCoarsestLevel = 4;
+constexpr int kCoarsestLevel = 3;
 constexpr int kCellPx = 28;  // Each cell gives one feature.
 
 cv::Mat SmallGrey(const Luma& luma) {

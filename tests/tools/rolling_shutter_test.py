@@ -104,7 +104,9 @@ def test_a_fence_does_not_mislead(correct):
     rails = np.where(np.arange(1024) % 24 < 4, -40.0, 0)[:, None]
     world = (96 + WORLD / 4 + cv2.GaussianBlur(bars + rails, (0, 0), 1.2)).astype(np.float32)
     output, _ = correct([film(world, shake, time_s) for time_s in TIMES_S[:8]], *SAME)
-    assert errors_px(output, TIMES_S[:8], world).max() < 0.3
+    # By brightness, since the fence would mislead a measure of shift. Uncorrected, it is over 10.
+    for frame, time_s in zip(output, TIMES_S):
+        assert np.abs(frame - ideal(world, shake, time_s))[20:-20, 20:-20].mean() < 2
 
 
 def test_poses_that_came_in_bunches_and_jump(correct, frames, tmp_path):
