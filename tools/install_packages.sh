@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
 # Installs the Debian packages that a job needs and that are missing.
-#   tools/install_packages.sh build|test|lint|consumers
+#   tools/install_packages.sh JOB    # A heading of tools/packages.txt, such as build or test.
 set -euo pipefail
 
-job=${1:?usage: install_packages.sh build|test|lint|consumers}
+job=${1:?usage: install_packages.sh JOB}
 if ! command -v dpkg-query >/dev/null; then
   echo "This is not Debian: install the equivalents of tools/packages.txt yourself." >&2
   exit 0

@@ -1,18 +1,19 @@
 find_package(benchmark 1.7 REQUIRED)
-find_package(hwy REQUIRED)
+add_custom_target(benchmarks DEPENDS plumbline)
 
-add_executable(plumbline-bench warp_bench.cc)
-target_link_libraries(plumbline-bench PRIVATE plumbline::undistort benchmark::benchmark fmt::fmt hwy::hwy)
-set_target_properties(plumbline-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-plumbline_warnings(plumbline-bench)
+function(plumbline_benchmark name source)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE ${ARGN})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  plumbline_warnings(${name})
+  add_dependencies(benchmarks ${name})
+endfunction()
 
+plumbline_benchmark(plumbline-bench warp_bench.cc
+                    plumbline::undistort benchmark::benchmark fmt::fmt hwy::hwy)
 # It needs none of the footage or calibration libraries, so it can be copied to a machine with a GPU.
-add_executable(plumbline-gpu-bench gpu_bench.cc)
-target_link_libraries(plumbline-gpu-bench PRIVATE plumbline::gpu plumbline::undistort)
-set_target_properties(plumbline-gpu-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-plumbline_warnings(plumbline-gpu-bench)
-
-add_executable(plumbline-detect-bench detect_bench.cc)
-target_link_libraries(plumbline-detect-bench PRIVATE plumbline::calib plumbline::datasets fmt::fmt TBB::tbb)
-set_target_properties(plumbline-detect-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-plumbline_warnings(plumbline-detect-bench)
+plumbline_benchmark(plumbline-gpu-bench gpu_bench.cc plumbline::gpu plumbline::undistort)
+plumbline_benchmark(plumbline-detect-bench detect_bench.cc
+                    plumbline::calib plumbline::datasets fmt::fmt TBB::tbb)
+plumbline_benchmark(plumbline-library-bench library_bench.cc
+                    plumbline::calib plumbline::datasets plumbline::exchange plumbline::render fmt::fmt)

@@ -1,4 +1,4 @@
-"""Prints the tables of docs/detect.md and docs/calibration.md, from the reference data.
+"""Prints the tables of docs/performance.md and docs/calibration.md, from the reference data.
 
     python tools/benchmarks/calibration.py accuracy|halves|detect-speed|command-speed
 
@@ -95,7 +95,7 @@ def detect_speed() -> None:
         alone, together = map(float, run(ROOT / "build/plumbline-detect-bench", frames).split())
         gains.append(theirs / together)
         row(name, f"{theirs:.1f}", f"{alone:.2f}", f"{together:.2f}", f"{gains[-1]:.0f}x")
-    print(f"Geometric mean: {statistics.geometric_mean(gains):.0f}x")
+    print(f"\nGeometric mean: {statistics.geometric_mean(gains):.0f}x")
 
 
 def command_speed() -> None:
@@ -113,7 +113,7 @@ def command_speed() -> None:
         gains.append(theirs / ours)
         row(name, f"{theirs:.1f}", f"{result['lens_error_px']:.2f}", f"{ours:.2f}",
             f"{gains[-1]:.0f}x")
-    print(f"Geometric mean: {statistics.geometric_mean(gains):.0f}x")
+    print(f"\nGeometric mean: {statistics.geometric_mean(gains):.0f}x")
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
     python3 tools/benchmarks/convert.py build/plumbline
 
-Run it with the Python whose OpenCV is the peer. It prints the table in docs/convert.md.
+Run it with the Python whose OpenCV is the peer. It prints a table for docs/performance.md.
 """
 import functools
 import os

@@ -9,31 +9,12 @@
 #include <fmt/core.h>
 #include <tbb/task_arena.h>
 
+#include "decoded_footage.h"
 #include "plumbline/calib/detect.h"
 #include "plumbline/datasets/footage.h"
 
 namespace plumbline {
 namespace {
-
-class DecodedFootage : public FrameSource {
- public:
-  explicit DecodedFootage(FrameSource& source) {
-    while (std::optional<Frame> frame = source.Next()) {
-      frame->read_luma = [luma = frame->read_luma()] { return luma; };
-      frames_.push_back(*std::move(frame));
-    }
-  }
-
-  std::optional<Frame> Next() override {
-    return next_ < frames_.size() ? std::optional(frames_[next_++]) : std::nullopt;
-  }
-  void Rewind() override { next_ = 0; }
-  std::optional<int> ExpectedFrames() const override { return static_cast<int>(frames_.size()); }
-
- private:
-  std::vector<Frame> frames_;
-  size_t next_ = 0;
-};
 
 double BestMsPerFrame(DecodedFootage& footage) {
   double best_ms = HUGE_VAL;

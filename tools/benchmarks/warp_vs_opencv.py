@@ -122,7 +122,8 @@ def main() -> None:
     cv2.setNumThreads(THREADS)
     listed = subprocess.run([options.bench, "--benchmark_list_tests", "--benchmark_filter=/build"],
                             capture_output=True, text=True, check=True).stdout
-    print(f"OpenCV {cv2.__version__}, {THREADS} threads, load {os.getloadavg()[0]:.1f}")
+    print(f"OpenCV {cv2.__version__}, {THREADS} threads, load {os.getloadavg()[0]:.1f}",
+          file=sys.stderr)
     results: dict[str, Any] = collections.defaultdict(lambda: collections.defaultdict(list))
     for case in re.findall(r"^(.*)/build", listed, re.MULTILINE):
         if not re.search(options.cases, case):
