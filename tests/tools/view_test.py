@@ -291,3 +291,14 @@ def test_says_why_it_cannot_start(plumbline, folder, tmp_path_factory):
         assert "no OpenGL 3.3" in plumbline.fails("view", "ramps.png", env=without_gl.environment)
     finally:
         without_gl.close()
+
+
+def test_a_reset_after_saving_is_an_edit(view, folder):
+    viewer = view("ramps.png", "-o", "dialled.json")
+    viewer.keys("1", "Up", "s")
+    viewer.until_log("Saved dialled.json")
+    viewer.keys("r", "q")
+    viewer.until_title("Save?")
+    viewer.keys("Return")
+    viewer.ends()
+    assert json.loads((folder / "dialled.json").read_text())["lens"]["k1"] == 0

@@ -38,7 +38,7 @@ class LensEdit {
   bool is_changed() const { return profile_ != opened_; }
 
   void MarkSaved() { saved_ = profile_; }
-  bool is_unsaved() const { return profile_ != saved_ && (is_changed() || !is_stored_); }
+  bool is_unsaved() const { return saved_ ? profile_ != *saved_ : is_changed() || !is_stored_; }
 
  private:
   void SetShutter(const Shutter& shutter);
