@@ -17,6 +17,9 @@ namespace {
 constexpr std::string_view kBlank = " \t\r\n";
 // yaml-cpp reads about a megabyte a second.
 constexpr size_t kMaxYamlMib = 2;
+constexpr size_t kMaxKeys = 256;
+constexpr std::string_view kTooLarge =
+    "too large or too deeply nested for a lens file; check the path";
 
 Words Split(std::string_view text, std::string_view separators) {
   Words words;
@@ -70,13 +73,10 @@ class TreeBuilder {
 
  private:
   static constexpr int kMaxDepth = 32;
-  static constexpr size_t kMaxKeys = 256;
 
   void Spend(int depth, size_t text_bytes) {
     bytes_left_ -= static_cast<int64_t>(sizeof(Json) + text_bytes);
-    if (depth > kMaxDepth || bytes_left_ < 0) {
-      throw Error(file_, "too large or too deeply nested for a lens file; check the path");
-    }
+    if (depth > kMaxDepth || bytes_left_ < 0) throw Error(file_, kTooLarge);
   }
 
   void Add(Json& object, const std::string& key, Json value) {
@@ -93,6 +93,19 @@ class TreeBuilder {
   int64_t bytes_left_ = int64_t{32} << 20;
 };
 
+// Echoed messages repeat a camera under new headers, and OpenCV appends further keys.
+void MergeDocument(Json& tree, const Json& document, const std::filesystem::path& file) {
+  if (!document.is_object()) return;
+  for (const auto& [key, value] : document.get_ref<const Json::object_t&>()) {
+    if (*tree.emplace(key, Json(value)).first != value && key != "header") {
+      throw Error(file, fmt::format("its YAML documents differ in \"{:.40}\"; keep only one of "
+                                    "the parts between --- lines",
+                                    key));
+    }
+    if (tree.size() > kMaxKeys) throw Error(file, kTooLarge);
+  }
+}
+
 Json ParseYaml(std::string text, const std::filesystem::path& file) {
   // yaml-cpp takes CR only before LF.
   if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
@@ -101,12 +114,24 @@ Json ParseYaml(std::string text, const std::filesystem::path& file) {
   if (text.size() > kMaxYamlMib << 20) {
     throw Error(file, fmt::format("over {} MiB of YAML; keep only the lens's keys", kMaxYamlMib));
   }
+  TreeBuilder builder(file);
+  Json tree = Json::object();
+  size_t start = 0;
   try {
-    return TreeBuilder(file).FromYaml(YAML::Load(text), 0);
+    // One document at a time, since YAML::LoadAll may never return from a stray comma.
+    while (start < text.size()) {
+      const size_t end = std::min(text.find("\n---", start + 1), text.size());
+      MergeDocument(tree, builder.FromYaml(YAML::Load(text.substr(start, end - start)), 0), file);
+      start = end;
+    }
+    return tree;
   } catch (const YAML::Exception& error) {
+    // So yaml-cpp words its own limit of nesting.
+    if (error.msg == YAML::ErrorMsg::BAD_FILE) throw Error(file, kTooLarge);
+    const auto lines_before = std::ranges::count(std::string_view(text).substr(0, start), '\n');
     throw Error(file, fmt::format("not a known lens file, or not valid YAML (line {}: {:.100}); "
                                   "correct it or write it again",
-                                  error.mark.line + 1, error.msg));
+                                  lines_before + error.mark.line + 1, error.msg));
   }
 }
 

@@ -88,7 +88,14 @@ Exported ExportProfile(const Profile& profile, const ExportOptions& options) {
     const Refit refit = RefitLens(profile, form);
     if (refit.worst_px > kRefitLimitPx && !options.force) RefuseRefit(format, profile, refit);
     out.profile.lens = refit.lens;
-    if (auto& quality = out.profile.quality) quality->sigma.clear();
+    if (auto& quality = out.profile.quality) {
+      quality->sigma.clear();
+      // These were another lens's.
+      if (refit.worst_px > kRefitLimitPx && quality->verdict != Verdict::kUnusable) {
+        quality->verdict.reset();
+        quality->rms_px.reset();
+      }
+    }
     out.result.refit = refit;
   }
   if (profile.quality && profile.quality->verdict == Verdict::kUnusable) {

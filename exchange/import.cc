@@ -8,9 +8,13 @@
 #include "plumbline/camera/text_file.h"
 #include "plumbline/exchange/document.h"
 #include "plumbline/exchange/format.h"
+#include "plumbline/undistort/framing.h"
 
 namespace plumbline {
 namespace {
+
+// Split into words, a file takes up to 40 times its size.
+constexpr size_t kMaxLinesMib = 16;
 
 const Format* FormatOfLines(std::string_view text) {
   const std::vector<Words> opening = WordsByLine(text.substr(0, size_t{1} << 16));
@@ -62,6 +66,9 @@ Imported ParseLensFile(std::string_view text, const ImportOptions& options,
     throw Error(file, "holds a board's corners, and no lens; give it to `plumbline calibrate`");
   }
   const Format* format = FormatOfLines(text);
+  if (format != nullptr && text.size() > kMaxLinesMib << 20) {
+    throw Error(file, fmt::format("over {} MiB of lines; keep only one camera's", kMaxLinesMib));
+  }
   const Json tree = format != nullptr ? Json::object() : ParseTree(text, file);
   if (format == nullptr) format = &FormatOfTree(tree, file);
 
@@ -69,6 +76,10 @@ Imported ParseLensFile(std::string_view text, const ImportOptions& options,
   // Through our own reader, whose limits then hold for every format.
   const Profile profile = ParseProfile(ToJson(format->read(in)), file);
   CheckAgainstOptions(profile, options, file);
+  if (const Pinhole& pinhole = profile.lens.pinhole();
+      format->name != "plumbline" && !IsInFrame({pinhole.cx, pinhole.cy}, profile.image_size)) {
+    in.notes.emplace_back("the principal point lies outside the frame; check the picture's size");
+  }
   return {profile, format->name, in.refit_error_px, std::move(in.notes)};
 }
 

@@ -30,6 +30,10 @@ size_t Reading::ChooseCamera(std::span<const std::string> names) const {
     Refuse(fmt::format("has no camera \"{:.40}\"; give --profile-camera one of {}", options.camera,
                        SomeOf(names)));
   }
+  if (std::ranges::count(names, *found) > 1) {
+    Refuse(
+        fmt::format("has several cameras named \"{:.40}\"; rename or remove the others", *found));
+  }
   return found - names.begin();
 }
 
@@ -101,7 +105,11 @@ std::optional<JsonField> FindAny(const JsonField& parent,
   return std::nullopt;
 }
 
-double AnyNumber(const JsonField& field) { return field.Number(-1e12, 1e12); }
+double AnyNumber(const JsonField& field) {
+  // YAML's .nan and .inf arrive as text.
+  if (field.json().is_string()) field.Reject("a number, without quotes, and finite");
+  return field.Number(-1e12, 1e12);
+}
 
 double NumberOr(const JsonField& parent, std::string_view key, double otherwise) {
   const auto field = parent.Find(key);

@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <cmath>
 #include <fstream>
 
 #include <fmt/core.h>
@@ -22,17 +24,56 @@ struct ConvertCommand {
   std::optional<Framing> framing;
   std::optional<double> fov_deg, sensor_width_mm;
   std::optional<ImageSize> ideal_size;
+  bool names_format = false;
   bool json = false;
 };
 
 StMapOverscan ParseOverscan(const std::string& text) {
   if (Lowercase(text) == "auto") return {.keeps_source = true};
-  const Json percent =
-      Json::parse(text.substr(0, text.find('%')), nullptr, /*allow_exceptions=*/false);
+  const Json percent = Json::parse(text.substr(0, text.size() - (text.ends_with('%') ? 1 : 0)),
+                                   nullptr, /*allow_exceptions=*/false);
   if (!percent.is_number() || percent < 0 || percent > 400) {
     throw UsageError("auto, or a percentage between 0 and 400");
   }
   return {.percent = percent.get<double>()};
+}
+
+// Without --to, such a name would get a profile that its tool cannot read.
+void CheckProfileName(const std::filesystem::path& file) {
+  constexpr auto kOthers = std::to_array<std::string_view>(
+      {".yaml", ".yml", ".xml", ".txt", ".cameramodel", ".exr", ".glsl", ".py", ".usd", ".usda"});
+  const std::string extension = Lowercase(file.extension().string());
+  if (std::ranges::count(kOthers, extension) > 0) {
+    throw UsageError(fmt::format("say with --to which format the {} file is to have", extension));
+  }
+}
+
+// A lens is easily mistaken for an update to a rig's or a scene's file, which it would replace.
+void CheckNoPosesAreLost(const ExportOptions& output) {
+  std::error_code absent;
+  if (output.format != "nerfstudio" && output.format != "kalibr") return;
+  if (!is_regular_file(output.file, absent)) return;
+  std::ifstream stream(output.file);
+  for (std::string line; std::getline(stream, line);) {
+    for (const char* key : {"transform_matrix", "T_cn_cnm1", "T_cam_imu"}) {
+      if (line.find(key) == std::string::npos) continue;
+      throw Error(output.file, fmt::format("holds poses ({}), which would be lost; choose another "
+                                           "name, and copy the lens across",
+                                           key));
+    }
+  }
+}
+
+std::optional<std::string> NoteOnStretch(const ModeOptions& mode, ImageSize frame) {
+  if (!mode.scaled_size) return std::nullopt;
+  const ImageSize from = mode.crop.value_or(frame);
+  const double stretch =
+      1.0 * mode.scaled_size->width / from.width * from.height / mode.scaled_size->height;
+  if (std::abs(stretch - 1) < 0.01) return std::nullopt;
+  return fmt::format(
+      "--scale stretches the picture to {:.3g} times its width; if the mode cuts it to shape "
+      "instead, give --crop too",
+      stretch);
 }
 
 void SaveExport(const ConvertCommand& command, const Exported& exported) {
@@ -108,8 +149,13 @@ void RunConvert(ConvertCommand command) {
   } catch (const Error& error) {
     throw UsageError(error.what());
   }
+  if (!command.names_format) CheckProfileName(output.file);
+  CheckNoPosesAreLost(output);
 
   Imported imported = ImportProfile(command.input.file, command.input.options);
+  if (const auto note = NoteOnStretch(command.mode, imported.profile.image_size)) {
+    imported.notes.push_back(*note);
+  }
   Exported exported;
   try {
     // Through the reader, so that nothing is written that would not open again.
@@ -138,7 +184,11 @@ void AddConvertCommand(const Command& program) {
       .Required();
   command.Path("-o,--output", self->output.file, "The file to write").Required();
   command.Choice(
-      "--to", FormatNames(), [self](size_t index) { self->output.format = FormatNames()[index]; },
+      "--to", FormatNames(),
+      [self](size_t index) {
+        self->output.format = FormatNames()[index];
+        self->names_format = true;
+      },
       "The format to write (default: plumbline)");
   AddImportOptions(command, self->input.options);
   AddModeOptions(command, self->mode);

@@ -4,21 +4,29 @@
 #include <algorithm>
 #include <cmath>
 
+#include <fmt/core.h>
+
 #include "plumbline/camera/text_file.h"
 #include "plumbline/exchange/format.h"
 
 namespace plumbline {
 namespace {
 
+constexpr size_t kMaxNerfFrames = 200'000;
+
 // A frame's own lens keys, over those at the top.
 Json NerfLensKeys(const JsonField& root, const JsonField& frame) {
+  static const Words names =
+      WordsByLine(
+          "w h fl_x fl_y camera_angle_x camera_angle_y cx cy k1 k2 k3 k4 k5 k6 p1 p2 "
+          "distortion_params camera_model is_fisheye latlong equirectangular ftheta_p0")
+          .front();
   Json keys = Json::object();
-  for (const char* key : {"w", "h", "fl_x", "fl_y", "camera_angle_x", "cx", "cy", "k1", "k2", "k3",
-                          "k4", "p1", "p2", "distortion_params", "camera_model", "is_fisheye"}) {
+  for (const std::string_view key : names) {
     if (const auto field = frame.Find(key) ? frame.Find(key) : root.Find(key)) {
       // Checked first, since it is copied for every frame.
       if (DumpJson(field->json(), -1).size() > 1000) field->Reject("shorter");
-      keys[key] = field->json();
+      keys[std::string(key)] = field->json();
     }
   }
   return keys;
@@ -26,6 +34,9 @@ Json NerfLensKeys(const JsonField& root, const JsonField& frame) {
 
 Json ChooseNerfCamera(const Reading& in) {
   const auto list = in.root.Find("frames");
+  if (list && list->json().size() > kMaxNerfFrames) {
+    in.Refuse(fmt::format("has over {} frames; keep only the lens's keys", kMaxNerfFrames));
+  }
   const std::vector<JsonField> frames = list ? list->Items() : std::vector<JsonField>{};
   Json first = NerfLensKeys(in.root, frames.empty() ? in.root : frames.front());
   const auto is_same = [&](const JsonField& frame) {
@@ -39,14 +50,25 @@ Json ChooseNerfCamera(const Reading& in) {
 }
 
 bool IsNerfFisheye(const Reading& in, const JsonField& camera) {
+  const auto is_set = [&](const char* key) { return camera.Find(key) && camera[key].Boolean(); };
+  if (is_set("latlong") || is_set("equirectangular")) in.RefuseModel("a panorama");
+  if (camera.Find("ftheta_p0")) in.RefuseModel("f-theta");
   const auto field = camera.Find("camera_model");
-  if (!field) return camera.Find("is_fisheye") && camera["is_fisheye"].Boolean();
+  if (!field) return is_set("is_fisheye");
   constexpr std::array<std::string_view, 5> kPinholes = {"opencv", "pinhole", "simple_pinhole",
                                                          "radial", "simple_radial"};
   const std::string model = Lowercase(field->Text());
   if (model == "opencv_fisheye") return true;
   if (std::ranges::count(kPinholes, model) == 0) in.RefuseModel(field->Text());
+  if (is_set("is_fisheye")) in.Refuse("its camera_model and is_fisheye disagree; remove one");
   return false;
+}
+
+std::optional<double> FindNerfFocal(const JsonField& camera, const std::string& axis, int side) {
+  if (const auto focal = camera.Find("fl_" + axis)) return focal->Number(1e-3, 1e9);
+  const auto angle = camera.Find("camera_angle_" + axis);
+  if (!angle) return std::nullopt;
+  return side / 2.0 / std::tan(angle->Number(1e-6, 3.14) / 2);
 }
 
 Profile ReadNerfstudio(Reading& in) {
@@ -54,17 +76,18 @@ Profile ReadNerfstudio(Reading& in) {
   const JsonField camera(keys, in.file);
   const bool is_fisheye = IsNerfFisheye(in, camera);
   const ImageSize size = in.Size(FindSize(camera, "w", "h"));
-  const double fx =
-      camera.Find("camera_angle_x") && !camera.Find("fl_x")
-          ? size.width / 2.0 / std::tan(camera["camera_angle_x"].Number(1e-6, 3.14) / 2)
-          : camera["fl_x"].Number(1e-3, 1e9);
-  const Pinhole pinhole = PinholeFromCornerOrigin(fx, NumberOr(camera, "fl_y", fx),
-                                                  NumberOr(camera, "cx", size.width / 2.0),
+  const std::optional<double> fx = FindNerfFocal(camera, "x", size.width);
+  if (!fx) in.Refuse("fl_x is missing; add it");
+  const double fy = FindNerfFocal(camera, "y", size.height).value_or(*fx);
+  const Pinhole pinhole = PinholeFromCornerOrigin(*fx, fy, NumberOr(camera, "cx", size.width / 2.0),
                                                   NumberOr(camera, "cy", size.height / 2.0));
   std::vector<double> k;
   for (const char* key : {"k1", "k2", "k3", "k4", "p1", "p2"})
     k.push_back(NumberOr(camera, key, 0));
   if (const auto all = camera.Find("distortion_params")) k = Numbers(*all, 6);
+  if (NumberOr(camera, "k5", 0) != 0 || NumberOr(camera, "k6", 0) != 0) {
+    in.RefuseModel("one with k5 or k6, which nerfstudio does not define");
+  }
   if (is_fisheye) {
     if (k[4] != 0 || k[5] != 0) in.RefuseModel("a fisheye with p1 and p2");
     return {size, Lens(pinhole, Fisheye{{k[0], k[1], k[2], k[3]}})};

@@ -35,6 +35,7 @@ Profile ReadOpenCv(Reading& in) {
     if (FindOpenCvMatrix(in.root, "2")) numbers.emplace_back("2");
     number = numbers[in.ChooseCamera(numbers)];
   }
+  if (in.root.Find("xi" + number)) in.RefuseModel("omnidirectional (xi)");
   const auto coefficients = FindAny(
       in.root, {"distortion_coefficients" + number, "dist_coeffs" + number, "dist_coeff" + number,
                 "distCoeffs" + number, "dist" + number, "D" + number});

@@ -2,6 +2,7 @@
 // matrix describes the rectified picture, so it is never read.
 
 #include <algorithm>
+#include <cctype>
 #include <map>
 
 #include <fmt/format.h>
@@ -22,6 +23,13 @@ bool IsRosIni(std::span<const Words> lines) {
       lines, [](const Words& words) { return Lowercase(std::string(words[0])) == "[image]"; });
 }
 
+// A failed calibration's nan is a value: to pass over it would shift the values after it.
+bool IsIniLabel(std::string_view word) {
+  const std::string lower = Lowercase(std::string(word));
+  return (lower[0] == '[' || std::isalpha(static_cast<unsigned char>(lower[0])) != 0) &&
+         lower != "nan" && lower != "inf";
+}
+
 // A [section] holds labels, each followed by its numbers. A camera is two sections: [image], and
 // one with its name.
 Json ChooseIniCamera(const Reading& in) {
@@ -37,16 +45,15 @@ Json ChooseIniCamera(const Reading& in) {
   for (const Words& words : WordsByLine(in.text)) {
     const std::string first = Lowercase(std::string(words[0]));
     if (first.starts_with('[')) section = first.substr(1, first.size() - 2);
-    if (!ValueOfWord(first).is_number()) {
+    if (IsIniLabel(first)) {
       key = keys.find(first);
       if (key != keys.end() && cameras.back().contains(key->second))
         cameras.push_back(Json::object());
       if (first == "camera") names.push_back(section);
     }
     if (key == keys.end()) continue;
-    for (const std::string_view word : words) {
-      if (const Json value = ValueOfWord(word); value.is_number())
-        cameras.back()[key->second] += value;
+    for (auto word = std::ranges::find_if_not(words, IsIniLabel); word != words.end(); ++word) {
+      cameras.back()[key->second] += ValueOfWord(*word);
     }
   }
   if (names.size() != cameras.size()) in.Refuse("lacks a camera matrix; add it");

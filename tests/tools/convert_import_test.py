@@ -149,3 +149,59 @@ def test_wrong_requests(plumbline, options, status, cause):
 def test_the_input_is_never_overwritten(plumbline):
     tools.convert(plumbline, tools.typed_profile("phone"), "copy.json")
     assert "input" in plumbline.fails("convert", "copy.json", "--scale", 2, "-o", "copy.json")
+
+
+ROS = ("header: {{seq: {}}}\nwidth: 64\nheight: 48\ndistortion_model: plumb_bob\n"
+       "K: [{}, 0, 32, 0, 50, 24, 0, 0, 1]\nD: [0, 0, 0, 0, 0]\n---\n")
+OST = "[image]\nwidth\n64\nheight\n48\n[a]\ncamera matrix\n50 0 32\n0 50 24\n0 0 1\ndistortion\n"
+NERF = '{{"w": 64, "h": 48, "fl_x": 50, {}}}'
+
+
+@pytest.mark.parametrize("text, cause", [
+    (OST + "0.1 nan 0.01 0.02 0\n", "finite"), (OST + "nan 0.1 0.01 0.02 0\n", "finite"),
+    (ROS.format(1, 50) + ROS.format(2, 60), 'documents differ in "k"'),
+    (ROS.format(1, 50) + "a: b: c\n", "line 8"), ("a: " + "[" * 5000, "deeply nested"),
+    ("1 PINHOLE 64 48 50 50 32 24\n1 PINHOLE 64 48 60 60 32 24\n", "several cameras named"),
+    ("K: [50, 0, 32, 0, 50, 24, 0, 0, 1]\nD: [0, 0, 0, 0]\nxi: 1.2\n", "omnidirectional"),
+    (NERF.format('"k5": 0.1'), "k5"), (NERF.format('"latlong": true'), "panorama"),
+    (NERF.format('"is_fisheye": true, "camera_model": "OPENCV"'), "disagree"),
+], ids=lambda value: value[-24:])
+def test_no_part_of_a_lens_is_passed_over(plumbline, text, cause):
+    (plumbline.folder / "in").write_text(text)
+    assert cause in plumbline.fails("convert", "in", "--profile-camera", "a" if OST in text else 1,
+                                    "-o", "out.json")
+
+
+@pytest.mark.parametrize("text, fy", [
+    (ROS.format(1, 50) + ROS.format(2, 50), 50),
+    ("%YAML:1.0\n---\nK: [50, 0, 32, 0, 55, 24, 0, 0, 1]\n...\n---\nD: [0, 0, 0, 0, 0]\n", 55),
+    (NERF.format('"camera_angle_y": 1'), 24 / np.tan(0.5)),
+], ids=["echoed", "appended", "angle"])
+def test_every_part_of_a_lens_is_read(plumbline, text, fy):
+    (plumbline.folder / "in").write_text(text)
+    plumbline("convert", "in", "--profile-size", "64x48", "-o", "out.json")
+    assert tools.read(plumbline, "out.json")["lens"]["fy"] == pytest.approx(fy)
+
+
+def test_likely_slips_are_pointed_out(plumbline):
+    (plumbline.folder / "in").write_text("K: [50, 0, 96, 0, 50, 54, 0, 0, 1]\nD: [0, 0, 0, 0, 0]\n")
+    command = ["convert", "in", "--profile-size", "64x48"]
+    summary = plumbline(*command, "--scale", "128x72", "-o", "out.json").stdout
+    assert "outside the frame" in summary and "1.33 times its width" in summary
+    assert "--to" in plumbline.fails(*command, "-o", "camchain.yaml", status=2)
+
+
+@pytest.mark.parametrize("to, text", [("nerfstudio", '{"frames": [{"transform_matrix": []}]}'),
+                                      ("kalibr", "cam0:\n  T_cam_imu: []\n")])
+def test_poses_are_never_overwritten(plumbline, to, text):
+    tools.convert(plumbline, tools.typed_profile("phone"), "copy.json")
+    (plumbline.folder / "out").write_text(text)
+    assert "poses" in plumbline.fails("convert", "copy.json", "--to", to, "--force", "-o", "out")
+    assert (plumbline.folder / "out").read_text() == text
+
+
+def test_a_forced_refit_is_not_called_good(plumbline):
+    profile = dict(tools.typed_profile("phone"), quality=dict(verdict="good", rms_px=0.1))
+    profile["lens"] = dict(profile["lens"], p1=0.02)
+    tools.convert(plumbline, profile, "out.json", "--as", "fisheye", "--force")
+    assert not {"verdict", "rms_px"} & set(tools.read(plumbline, "out.json")["quality"])
