@@ -12,16 +12,18 @@
 namespace plumbline {
 
 std::string ReadTextFile(const std::filesystem::path& file, std::string_view kind, size_t max_mib) {
+  const auto check_size = [&](uintmax_t bytes) {
+    if (bytes <= max_mib << 20) return;
+    throw Error(file, fmt::format("over {} MiB, too large for {}; check the path", max_mib, kind));
+  };
+  if (std::error_code absent; is_regular_file(file, absent)) check_size(file_size(file));
   std::ifstream stream(file, std::ios::binary);
   std::string text;
   std::array<char, 1 << 16> chunk{};
   // In chunks, since a pipe has no size to ask for.
   while (stream.read(chunk.data(), chunk.size()) || stream.gcount() > 0) {
     text.append(chunk.data(), stream.gcount());
-    if (text.size() > max_mib << 20) {
-      throw Error(file,
-                  fmt::format("over {} MiB, too large for {}; check the path", max_mib, kind));
-    }
+    check_size(text.size());
   }
   if (!stream.eof()) {
     throw Error(file, fmt::format("cannot be read ({}); give the path of {}",

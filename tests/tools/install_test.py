@@ -71,7 +71,8 @@ def test_undistort_needs_nothing_heavy_and_headers_need_only_eigen(prefix, tmp_p
     (tmp_path / "CMakeLists.txt").write_text(LIGHT_PROJECT)
     (tmp_path / "robot.cc").write_text("".join(f"#include <{header}>\n" for header in headers)
                                        + LIGHT_PROGRAM)
-    hidden = [f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in ("Ceres", "OpenCV", "PkgConfig")]
+    hidden = [f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON"
+              for name in ("Ceres", "OpenCV", "PkgConfig")]
     robot = build(tmp_path, prefix, *hidden) / "robot"
     run(robot)
     assert not [name for name in ("ceres", "opencv", "libav") if name in run("ldd", robot)]
@@ -89,10 +90,12 @@ def test_calibrating_from_code(examples, root):
 
 
 def test_a_mat_comes_out_as_from_opencv(examples, lens, tmp_path):
-    picture = cv2.resize(np.random.default_rng(1).integers(0, 256, (18, 32, 3), np.uint8), (640, 360))
+    blobs = np.random.default_rng(1).integers(0, 256, (18, 32, 3), np.uint8)
+    picture = cv2.resize(blobs, (640, 360))
     cv2.imwrite(str(tmp_path / "in.png"), picture)
     run(examples / "undistort_mat", "lens.json", "in.png", "out.png", cwd=tmp_path)
-    assert cv2.absdiff(cv2.imread(str(tmp_path / "out.png")), cv2.undistort(picture, *lens)).max() <= 2
+    ours = cv2.imread(str(tmp_path / "out.png"))
+    assert cv2.absdiff(ours, cv2.undistort(picture, *lens)).max() <= 2
 
 
 def test_a_bare_window_draws_through_the_exported_lens(examples, prefix, lens, tmp_path):
@@ -100,7 +103,8 @@ def test_a_bare_window_draws_through_the_exported_lens(examples, prefix, lens, t
         cwd=tmp_path)
     run("xvfb-run", "-a", examples / "glsl_window", "camera.glsl", "frame.pgm", cwd=tmp_path)
     pixels = np.dstack(np.meshgrid(np.arange(640.0), np.arange(360.0))).reshape(-1, 1, 2)
-    rays = cv2.undistortPointsIter(pixels, *lens, None, None, (cv2.TERM_CRITERIA_COUNT, 50, 0))[:, 0]
+    rays = cv2.undistortPointsIter(pixels, *lens, None, None,
+                                   (cv2.TERM_CRITERIA_COUNT, 50, 0))[:, 0]
     slide = 4 * 0.030 * (pixels[:, 0, 1] - 179.5) / 360
     light = (np.floor(8 * rays[:, 0] + slide) + np.floor(8 * rays[:, 1])) % 2 == 1
     assert np.mean(light == (cv2.imread(str(tmp_path / "frame.pgm"), 0).ravel() > 128)) > 0.999

@@ -213,6 +213,24 @@ def test_what_cannot_be_corrected_is_refused(plumbline, correct, frames, tmp_pat
     assert "lens.json" in cause and "calibrate" in cause and "--readout" in cause
 
 
+def test_a_rendered_pan_loses_its_skew(plumbline, tmp_path):
+    camera.write_profile(tmp_path / "lens.json")
+    render = ("render", "-p", "lens.json", "--scene", "poles", "--frames", 8, "--method", "matrix")
+    plumbline(*render, "-o", "rolling.mp4", "--trajectory", "poses.txt")
+    plumbline(*render, "-o", "global.mp4", "--readout", 0)
+
+    def undistorted(name, *options):
+        plumbline("undistort", name, "-p", "lens.json", *SAME, "-o", "out.y4m", *options)
+        return read_clip(tmp_path / "out.y4m")
+
+    def skew_px(*options):
+        return np.mean([shift_px(frame, truth) for frame, truth in
+                        zip(undistorted("rolling.mp4", *options), upright, strict=True)])
+    upright = undistorted("global.mp4")
+    for options in ("--rolling-shutter",), ("--trajectory", "poses.txt"):
+        assert skew_px(*options) < 0.05 * skew_px()
+
+
 def corners_after(plumbline, shared, name, *options):
     """The truth, and the corners found in each frame that undistort makes, in the truth's order."""
     truth = json.loads((shared / f"data/synthetic/{name}.truth.json").read_text())

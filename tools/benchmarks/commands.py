@@ -53,14 +53,10 @@ def make_inputs() -> None:
 def main() -> None:
     make_inputs()
     print("| Command | Sizes | Small | Usual | Ten times |\n|---|---|---|---|---|")
-    for label, command in {
-            "`detect`": "detect {}.mp4 -o corners.json",
-            "`calibrate`": "calibrate {}.mp4 --force -o new.json",
-            "`undistort`": f"undistort {{}}.mp4 -p lens.json {FAST}",
-            "`undistort --rolling-shutter`":
-                f"undistort {{}}.mp4 -p lens.json --rolling-shutter {FAST}",
-            "`distort`": f"distort {{}}.mp4 -p lens.json {FAST}"}.items():
-        row(label, command, SECONDS, "s of 720p")
+    row("`detect`", "detect {}.mp4 -o corners.json", SECONDS, "s of 720p")
+    row("`calibrate`", "calibrate {}.mp4 --force -o new.json", SECONDS, "s of 720p")
+    for name in "undistort", "undistort --rolling-shutter", "distort":
+        row(f"`{name}`", f"{name} {{}}.mp4 -p lens.json {FAST}", SECONDS, "s of 720p")
     row("`undistort`", "undistort {}.jpg -p lens.json --rescale -o out.jpg", PHOTOS, "JPEG")
     row("`points`", "points undistort -p lens.json < {}.csv", POINTS, "points")
     row("`render`", "render -p lens.json --scene poles --frames {} -o out.mp4", (1, 4, 40),

@@ -39,7 +39,8 @@ def main(names: list[str]) -> None:
         sys.exit(f"no benchmark {', '.join(unknown)}; choose from {', '.join(BENCHMARKS)}")
     os.chdir(ROOT)
     subprocess.run(["cmake", "--preset", "release", "-DPLUMBLINE_BENCHMARKS=ON"], check=True)
-    subprocess.run(["cmake", "--build", "--preset", "release", "--target", "benchmarks"], check=True)
+    subprocess.run(["cmake", "--build", "--preset", "release", "--target", "benchmarks"],
+                   check=True)
     for name in names or BENCHMARKS:
         output = output_of(BENCHMARKS[name])
         print(output, flush=True)
