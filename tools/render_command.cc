@@ -133,7 +133,7 @@ std::string SummariseRender(const RenderCommand& command, const Profile& camera,
 }
 
 // It may go beside a sequence, whose folder is made too.
-const std::filesystem::path& InFolderMade(const std::filesystem::path& file) {
+std::filesystem::path InFolderMade(const std::filesystem::path& file) {
   std::error_code unmade;  // Writing will say why.
   create_directories(file.parent_path(), unmade);
   return file;

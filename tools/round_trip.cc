@@ -15,16 +15,21 @@ namespace {
 
 constexpr BoardSize kRoundTripBoard{13, 8};
 
+double ShareOf720p(const Profile& camera) { return camera.image_size.area() / (1280.0 * 720); }
+
 Scene StageRoundTrip(const Profile& camera, ShutterMethod method) {
   const bool is_hand_held = method == ShutterMethod::kExact;
   const double readout_ms = camera.rolling_shutter.shutter.value_or(Shutter{}).readout_ms;
-  // The smooth tour is paced by the readout, so that every camera shows as much skew, and its path
-  // bends too little within a frame to matter. A hand's tremor needs 30 frames a second to be
-  // followed, as far as the readout leaves time for them.
-  const double frame_rate_hz = is_hand_held ? std::min(30.0, 1e3 / readout_ms)
-                                            : std::clamp(std::round(100 / readout_ms), 1.0, 120.0);
+  const int frames = FramesOfRoundTrip(camera, method);
+  // The smooth tour is paced by the readout, so that every camera shows as much skew, and is as
+  // quick as it can be while its path bends by only hundredths of a pixel within a frame.
+  const double smooth_ms = 480 * readout_ms;
+  // A hand's tremor takes 30 frames a second to follow, if the readout leaves time for them.
+  const double frame_rate_hz = is_hand_held
+                                   ? std::min(30.0, 1e3 / readout_ms)
+                                   : std::clamp(std::round(1e3 * frames / smooth_ms), 1.0, 120.0);
   Scene scene = MakeBoardScene(camera, {kRoundTripBoard.columns, kRoundTripBoard.rows,
-                                        FramesOfRoundTrip(method) / frame_rate_hz, is_hand_held});
+                                        frames / frame_rate_hz, is_hand_held});
   scene.frame_rate_hz = frame_rate_hz;
   scene.exposure_ms = 0;
   return scene;
@@ -49,16 +54,21 @@ double CornerRmsPx(const Observations& seen, const Scene& scene, const Profile& 
 
 }  // namespace
 
-int FramesOfRoundTrip(ShutterMethod method) { return method == ShutterMethod::kExact ? 72 : 48; }
+int FramesOfRoundTrip(const Profile& camera, ShutterMethod method) {
+  if (method == ShutterMethod::kExact) return 72;
+  // A small picture shows less skew, and has time for more frames.
+  return static_cast<int>(std::clamp(64 / ShareOf720p(camera), 48.0, 120.0));
+}
 
 RoundTrip MakeRoundTrip(const Profile& camera, ShutterMethod method,
                         const std::filesystem::path& video, const std::function<void()>& on_frame) {
   Renderer renderer(StageRoundTrip(camera, method));
   const Scene& scene = renderer.scene();
+  // The smooth tour's skew is slight, so it is compressed less.
   FootageWriter writer({.output = video,
                         .frame_rate_hz = scene.frame_rate_hz,
                         .frames = scene.FrameCount(),
-                        .encoding = {.crf = 10}});
+                        .encoding = {.crf = method == ShutterMethod::kMatrix ? 4 : 12}});
   // The board's edges are filtered as they are shaded, so they need no supersampling.
   const RenderOptions options{.shutter = {.method = method}, .supersampling = 1};
   for (int frame = 0; frame < scene.FrameCount(); ++frame) {

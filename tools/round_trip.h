@@ -18,7 +18,7 @@ struct RoundTrip {
   double corner_rms_px = 0;  // From the detected corners to the true ones.
 };
 
-int FramesOfRoundTrip(ShutterMethod method);
+int FramesOfRoundTrip(const Profile& camera, ShutterMethod method);
 
 // kMatrix films on a smooth path, and kExact on a hand-held one. The clip is left in `video`.
 RoundTrip MakeRoundTrip(const Profile& camera, ShutterMethod method,

@@ -109,8 +109,8 @@ Outcome Judge(const RoundTrip& trip, const Profile& expected) {
 
 // Both methods at once, since neither keeps every core busy.
 std::vector<Outcome> ValidateCamera(const ValidateCommand& command, const TestCamera& camera) {
-  ProgressBar bar("Rendering", FramesOfRoundTrip(kValidatedMethods[0]) +
-                                   FramesOfRoundTrip(kValidatedMethods[1]));
+  ProgressBar bar("Rendering", FramesOfRoundTrip(camera.filmed, kValidatedMethods[0]) +
+                                   FramesOfRoundTrip(camera.filmed, kValidatedMethods[1]));
   const auto run = [&](ShutterMethod method) {
     const std::string name = fmt::format(
         "{}-{}.mp4", std::filesystem::path(camera.name).stem().string(), NameOf(method));
