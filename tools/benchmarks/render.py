@@ -22,7 +22,7 @@ import cv2  # noqa: E402
 Array = npt.NDArray[np.float64]
 PROGRAM = pathlib.Path(sys.argv[1]).resolve()
 PINHOLE: dict[str, object] = {"model": "brown_conrady", "fx": 900, "fy": 900, "cx": 633, "cy": 366}
-BARREL = {**PINHOLE, "k1": -0.25, "k2": 0.09, "k3": -0.012}
+BARREL: dict[str, object] = {**PINHOLE, "k1": -0.25, "k2": 0.09, "k3": -0.012}
 METHODS = ("exact", "matrix", "velocity")
 
 
