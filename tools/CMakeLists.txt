@@ -4,6 +4,7 @@ plumbline_library(tools
   footage_options.cc
   interrupt.cc
   lens_filter.cc
+  output_options.cc
   profile_input.cc
   progress.cc
   readout_options.cc

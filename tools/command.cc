@@ -1,5 +1,6 @@
 #include "plumbline/tools/command.h"
 
+#include <charconv>
 #include <cstdio>
 #include <regex>
 #include <set>
@@ -100,6 +101,19 @@ Command::Option Command::Number(const std::string& name, std::optional<double>& 
     target = number;
   };
   return Parsed(name, "NUMBER", parse, help);
+}
+
+Command::Option Command::WholeNumber(const std::string& name, int lowest, int highest,
+                                     std::function<void(int)> set, const std::string& help) const {
+  const auto parse = [lowest, highest, set = std::move(set)](const std::string& text) {
+    int number = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (error != std::errc() || *end != '\0' || number < lowest || number > highest) {
+      throw UsageError(fmt::format("a whole number from {} to {}", lowest, highest));
+    }
+    set(number);
+  };
+  return Parsed(name, "N", parse, help);
 }
 
 Command::Option Command::Size(const std::string& name, std::optional<ImageSize>& target,

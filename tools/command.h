@@ -61,6 +61,8 @@ class Command {
                const std::string& help) const;
   Option Number(const std::string& name, std::optional<double>& target, double lowest,
                 double highest, const std::string& help) const;
+  Option WholeNumber(const std::string& name, int lowest, int highest, std::function<void(int)> set,
+                     const std::string& help) const;
   // Two whole numbers, as in 1920x1080. `form` is what the help shows, such as "WxH".
   Option Size(const std::string& name, std::optional<ImageSize>& target, const std::string& form,
               const std::string& help) const;

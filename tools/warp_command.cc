@@ -1,5 +1,4 @@
 #include <cstdio>
-#include <regex>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -10,6 +9,7 @@
 #include "plumbline/tools/commands.h"
 #include "plumbline/tools/footage_options.h"
 #include "plumbline/tools/lens_filter.h"
+#include "plumbline/tools/output_options.h"
 #include "plumbline/tools/progress.h"
 #include "plumbline/tools/shutter_filter.h"
 
@@ -23,63 +23,6 @@ struct WarpCommandOptions {
   Conversion conversion;
   bool json = false;
 };
-
-FrameRange ParseFrameRange(const std::string& text) {
-  std::smatch match;
-  if (text.size() < 32 && std::regex_match(text, match, std::regex(R"((\d{0,9}):(\d{0,9}))"))) {
-    FrameRange range;
-    if (match.length(1) > 0) range.first = std::stoi(match[1]);
-    if (match.length(2) > 0) range.end = std::stoi(match[2]);
-    if (range.Holds(range.first)) return range;
-  }
-  throw UsageError("A:B, from frame A up to but not including a later frame B");
-}
-
-void AddWholeNumber(const Command& command, const std::string& name, std::optional<int>& target,
-                    int lowest, int highest, const std::string& help) {
-  const auto parse = [&target, lowest, highest](const std::string& text) {
-    const bool digits = !text.empty() && text.size() <= 9 &&
-                        text.find_first_not_of("0123456789") == std::string::npos;
-    if (digits) target = std::stoi(text);
-    if (!digits || target < lowest || target > highest) {
-      throw UsageError(fmt::format("a whole number from {} to {}", lowest, highest));
-    }
-  };
-  command.Parsed(name, "N", parse, help);
-}
-
-void AddEncodingOptions(const Command& command, EncodingOptions& options) {
-  command.Choice("--codec", options.codec,
-                 "Video codec (default: one that keeps the input's pixels)");
-  const auto crf =
-      command.Number("--crf", options.crf, 0, 51, "Video quality; lower is better (default: 16)");
-  command.Flag("--lossless", options.lossless, "Encode video without loss").Excludes(crf);
-  static constexpr std::array<std::string_view, 9> kPresets = {
-      "ultrafast", "superfast", "veryfast", "faster",  "fast",
-      "medium",    "slow",      "slower",   "veryslow"};
-  command.Choice(
-      "--preset", kPresets, [&options](size_t index) { options.preset = kPresets.at(index); },
-      "Effort for H.264 (default: veryfast) and HEVC (superfast)");
-  AddWholeNumber(command, "--quality", options.jpeg_quality, 1, 100,
-                 "JPEG quality, 1 to 100 (default: 95)");
-}
-
-void AddOutputOptions(const Command& command, Conversion& conversion) {
-  command.Parsed(
-      "--frames", "A:B",
-      [&](const std::string& text) { conversion.frames = ParseFrameRange(text); },
-      "Only frames A to B-1, from 0 or by a sequence's own numbers");
-  AddWholeNumber(command, "--start-number", conversion.start_number, 0, 100'000'000,
-                 "The first frame's number in an output sequence");
-  const auto set_format = [&](const std::string& text) {
-    if (text.empty() || text.find_first_of("/\\") != std::string::npos)
-      throw UsageError("an extension, such as tif");
-    conversion.folder_format = text;
-  };
-  command.Parsed("--format", "EXT", set_format,
-                 "Extension for the files in an output folder (default: as each input)");
-  AddEncodingOptions(command, conversion.encoding);
-}
 
 using ShutterSummary = std::optional<ClipMotion::Summary>;
 

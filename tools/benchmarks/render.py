@@ -2,7 +2,7 @@
 
     python3 tools/benchmarks/render.py build/plumbline [accuracy] [speed] [validate]
 
-It needs OpenCV with EXR, and prints the tables in docs/render.md.
+It needs OpenCV with EXR, and prints tables for docs/render.md and docs/performance.md.
 """
 import json
 import os

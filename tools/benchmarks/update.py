@@ -22,6 +22,7 @@ BENCHMARKS = {
     "warp-avx2": "warp_vs_opencv.py --without-avx512 --jobs u8x[134]/(linear|cubic)",
     "shutter": "shutter_mesh.py",
     "gpu": "build/plumbline-gpu-bench",
+    "render": "render.py build/plumbline speed",
     "footage": "footage.py build/plumbline",
     "st-maps": "convert.py build/plumbline",
 }
