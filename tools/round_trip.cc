@@ -64,11 +64,11 @@ RoundTrip MakeRoundTrip(const Profile& camera, ShutterMethod method,
                         const std::filesystem::path& video, const std::function<void()>& on_frame) {
   Renderer renderer(StageRoundTrip(camera, method));
   const Scene& scene = renderer.scene();
-  // The smooth tour's skew is slight, so it is compressed less.
+  // The smooth tour's skew is slight, so it is compressed little.
   FootageWriter writer({.output = video,
                         .frame_rate_hz = scene.frame_rate_hz,
                         .frames = scene.FrameCount(),
-                        .encoding = {.crf = method == ShutterMethod::kMatrix ? 4 : 12}});
+                        .encoding = {.crf = 4}});
   // The board's edges are filtered as they are shaded, so they need no supersampling.
   const RenderOptions options{.shutter = {.method = method}, .supersampling = 1};
   for (int frame = 0; frame < scene.FrameCount(); ++frame) {

@@ -3,7 +3,10 @@
 namespace plumbline::solve {
 
 bool LooksStabilised(const Fit& fit) {
-  if (!fit.scene.has_clips()) return false;
+  // Footage that already fits this well, as a clean render does, misses by the spline's own
+  // stiffness, which a slide for each frame would absorb too.
+  constexpr double kLeastTelltalePx = 0.015;
+  if (!fit.scene.has_clips() || fit.scene.noise_px < kLeastTelltalePx) return false;
   Scene scene = fit.scene;
   double corners = 0;
   for (const Shot& shot : scene.shots) corners += static_cast<double>(shot.corners.size());

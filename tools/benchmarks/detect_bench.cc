@@ -35,7 +35,7 @@ double BestMsPerFrame(DecodedFootage& footage) {
 int main(int argc, char** argv) {
   const std::vector<std::filesystem::path> inputs(argv + 1, argv + argc);
   plumbline::DecodedFootage footage(*plumbline::OpenFootage(inputs));
-  const auto time = [&] { return BestMsPerFrame(footage); };
+  const auto time = [&] { return plumbline::BestMsPerFrame(footage); };
   const double one_thread_ms = tbb::task_arena(1).execute(time);
   fmt::print("{} {}\n", one_thread_ms, time());
 }

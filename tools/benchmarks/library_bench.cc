@@ -15,6 +15,7 @@
 #include "plumbline/exchange/export.h"
 #include "plumbline/exchange/import.h"
 #include "plumbline/render/built_in.h"
+#include "plumbline/render/renderer.h"
 #include "plumbline/undistort/points.h"
 #include "plumbline/undistort/warp.h"
 
