@@ -34,13 +34,16 @@ class FootageWriter::State {
     if (!pattern_ && output != kStandardStream) const StagedFile trial(output);
   }
 
+  std::filesystem::path FileOf(int frame) const {
+    return pattern_ ? pattern_->File(footage_.first_number + frame) : footage_.output;
+  }
+
   void Write(const Image& frame) {
     const Still still{.picture = {frame.size, {{frame}}}};
     if (is_video()) {
       Encode(*FrameOf(still));
     } else {
-      const std::filesystem::path file =
-          pattern_ ? pattern_->File(footage_.first_number + report_.frames) : footage_.output;
+      const std::filesystem::path file = FileOf(report_.frames);
       std::error_code unmade;  // Writing will say why.
       create_directories(file.parent_path(), unmade);
       footage_.channel_names.empty()
@@ -108,6 +111,7 @@ FootageWriter::FootageWriter(NewFootage footage)
     : state_(std::make_unique<State>(std::move(footage))) {}
 FootageWriter::~FootageWriter() = default;
 
+std::filesystem::path FootageWriter::FirstFile() const { return state_->FileOf(0); }
 void FootageWriter::Write(const Image& frame) { state_->Write(frame); }
 ConversionReport FootageWriter::Finish() { return state_->Finish(); }
 

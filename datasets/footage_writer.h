@@ -31,6 +31,8 @@ class FootageWriter {
   explicit FootageWriter(NewFootage footage);
   ~FootageWriter();
 
+  // Where the first frame goes.
+  std::filesystem::path FirstFile() const;
   // Grey or RGB, all alike.
   void Write(const Image& frame);
   ConversionReport Finish();

@@ -151,11 +151,17 @@ std::vector<NumberedCameras> ParseCameras(std::string_view json_text,
   root.AllowOnly(std::to_array<std::string_view>(
       {"format", "version", "matrices", "axes", "order", "frames", "fps", "profile", "boards"}));
   const CameraReader reader(root, pinhole, frame);
+  std::optional<double> readout_ms;
+  if (const auto profile = root.Find("profile")) {
+    const auto shutter = profile->Find("rolling_shutter");
+    const auto readout = shutter ? shutter->Find("readout_ms") : std::nullopt;
+    readout_ms = readout ? readout->Number(0, 1e6) : 0;
+  }
   std::vector<NumberedCameras> frames;
   for (const JsonField& item : root["frames"].Items()) {
     const auto index = item.Find("index");
     frames.push_back({index ? std::optional(index->Integer(0, 1'000'000'000)) : std::nullopt,
-                      reader.Read(item)});
+                      reader.Read(item), readout_ms});
   }
   return frames;
 }

@@ -63,10 +63,11 @@ Image MotionVectorsOf(ConstImageView vectors, const VectorConvention& convention
 struct NumberedCameras {
   std::optional<int> index;
   FrameCameras cameras;
+  std::optional<double> readout_ms;  // That parts its start from its end, if the file says.
 };
 
-// docs/render.md gives the format. View-projection matrices must be those of `pinhole`, in a frame
-// of that size. Both throw an Error that names the file and the field at fault.
+// docs/shutter-post.md gives the format. View-projection matrices must be those of `pinhole`, in a
+// frame of that size. Both throw an Error that names the file and the field at fault.
 std::vector<NumberedCameras> ReadCameras(const std::filesystem::path& file, const Pinhole& pinhole,
                                          ImageSize frame);
 std::vector<NumberedCameras> ParseCameras(std::string_view json_text,

@@ -12,7 +12,7 @@ namespace plumbline {
 struct ModelOptions {
   // A name, a number from 0, or "none". If absent, the first one plays.
   std::optional<std::string> animation;
-  bool loops = false;  // Otherwise it holds its first and last pose.
+  bool loops = false;  // Otherwise it holds its last pose.
 
   auto operator<=>(const ModelOptions&) const = default;
 };

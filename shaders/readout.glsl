@@ -4,7 +4,9 @@
 
 precision highp float;
 precision highp int;
+#ifdef GL_ES
 precision highp sampler2D;
+#endif
 
 uniform ivec2 frameSize;       // Of the distorted picture, whose lines these are.
 uniform int readoutDirection;  // 0 top to bottom, 1 bottom to top, 2 left to right, 3 right to left.

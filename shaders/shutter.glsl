@@ -1,4 +1,4 @@
-// Gives a pinhole picture of one instant a rolling shutter. For GLSL 330 and ES 300; docs/render.md
+// Gives a pinhole picture of one instant a rolling shutter. For GLSL 330 and ES 300; docs/shutter-post.md
 // shows how to use it in your own renderer. A whole fragment shader is, after your #version:
 //
 //   readout.glsl, shutter.glsl, shutter_matrix.glsl or shutter_velocity.glsl, shutter.frag

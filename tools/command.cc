@@ -144,7 +144,7 @@ Command::Option Command::Choice(const std::string& name, std::span<const std::st
   return Parsed(name, fmt::format("{}", fmt::join(choices, "|")), parse, help);
 }
 
-void CheckDistinctOutputs(std::initializer_list<std::filesystem::path> outputs) {
+void CheckDistinctOutputs(const std::vector<std::filesystem::path>& outputs) {
   std::set<std::filesystem::path> files;
   for (const std::filesystem::path& output : outputs) {
     std::error_code unreadable;  // Writing it will say why.

@@ -27,7 +27,7 @@ class UsageError : public std::runtime_error {
 };
 
 // Throws UsageError if two name the same file. Empty ones are ignored.
-void CheckDistinctOutputs(std::initializer_list<std::filesystem::path> outputs);
+void CheckDistinctOutputs(const std::vector<std::filesystem::path>& outputs);
 
 // Declares one command's options. Only command.cc includes CLI11, which is slow to compile.
 // A name without dashes is positional; targets must outlive the parse.

@@ -80,6 +80,10 @@ class FrameWriters {
     add(&RenderedFrame::depth, command.depth, {"Y"});  // OpenCV 4 reads a lone Z as zeros.
     add(&RenderedFrame::normals, command.normals, {"R", "G", "B"});
     add(&RenderedFrame::motion, command.motion, {"R", "G", "B", "A"});
+
+    std::vector<std::filesystem::path> files = {command.truth, command.trajectory};
+    for (const auto& [layer, writer] : writers_) files.push_back(writer.FirstFile());
+    CheckDistinctOutputs(files);
   }
 
   void Write(const RenderedFrame& frame) {
@@ -140,8 +144,6 @@ std::filesystem::path InFolderMade(const std::filesystem::path& file) {
 }
 
 void RunRender(const RenderCommand& command) {
-  CheckDistinctOutputs({command.output, command.depth, command.normals, command.motion,
-                        command.truth, command.trajectory});
   const RenderOptions options = OptionsOf(command);
   const Profile profile = LoadProfile(command.profile);
   const Scene scene = LoadScene(command, profile);

@@ -131,6 +131,15 @@ class ShutterFilter : public PictureFilter {
         plan.cameras =
             MatchFrames(pictures_, ReadCameras(options_.cameras, plan.ideal.pinhole, size),
                         &NumberedCameras::index, options_.cameras);
+        const double asked_ms = plan.camera.rolling_shutter.shutter.value_or(Shutter{}).readout_ms;
+        if (const double own_ms = plan.cameras.front().readout_ms.value_or(asked_ms);
+            std::abs(own_ms - asked_ms) > 1e-3) {
+          throw Error(
+              options_.cameras,
+              fmt::format(
+                  "its cameras are a readout of {:g} ms apart, not {:g}; write it for that readout",
+                  own_ms, asked_ms));
+        }
       }
       plan_ = std::move(plan);
     }

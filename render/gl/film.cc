@@ -61,7 +61,7 @@ void Film::DrawColour(const Shot& shot) {
   for (const Eigen::AlignedBox2i& region : scene_pass_.regions()) samples_.Resolve(region);
 }
 
-// From small G-buffers at the frame's start, middle and end.
+// From small G-buffers at a few instants of the frame: with translucent things, and behind them.
 Film::Speeds Film::FindSpeeds(const Shot& shot) {
   constexpr double kInstantS = 1e-4;
   const int shrink = shot.is_draft() ? 8 : static_cast<int>(3 * shot.texels_per_px());
@@ -70,14 +70,7 @@ Film::Speeds Film::FindSpeeds(const Shot& shot) {
   const Image surfaces = AllocateImage(view.size, 4, SampleType::kUint8);
   Eigen::Array2d of_all = {0, 0};
   double of_surfaces = 0;
-  for (const int side : {-1, 0, 1}) {
-    const Moment now = MomentAt(shot.time_s + side * shot.exposure.reach_s());
-    const auto nearby = [&](double offset_s) {
-      Moment moment = MomentAt(now.time_s + offset_s);
-      if (shot.options.shutter.method == ShutterMethod::kMatrix) moment.time_s = now.time_s;
-      return moment;
-    };
-    scene_pass_.Place(view, {now, nearby(-kInstantS), nearby(kInstantS)});
+  const auto measure = [&] {
     DrawDepth(view.size);
     DrawGBuffer(shot, motion_, view.size);
     canvas_.Read(motion_, vectors);
@@ -92,6 +85,19 @@ Film::Speeds Film::FindSpeeds(const Shot& shot) {
       if (surfaces.Row<uint32_t>(0)[i] != 0)
         of_surfaces = std::max(of_surfaces, step.matrix().norm());
     }
+  };
+  // In a long exposure, a thing has time to cross the whole view.
+  const int sides = shot.exposure.open_s > 0.004 ? 4 : 1;
+  for (int side = -sides; side <= sides; ++side) {
+    const Moment now = MomentAt(shot.time_s + shot.exposure.reach_s() * side / sides);
+    const auto nearby = [&](double offset_s) {
+      Moment moment = MomentAt(now.time_s + offset_s);
+      if (shot.options.shutter.method == ShutterMethod::kMatrix) moment.time_s = now.time_s;
+      return moment;
+    };
+    scene_pass_.Place(view, {now, nearby(-kInstantS), nearby(kInstantS)});
+    measure();
+    if (scene_pass_.MakeTranslucentOpaque()) measure();
   }
   return {of_surfaces / kInstantS * shrink / shot.texels_per_px(), of_all * shrink / kInstantS};
 }

@@ -181,6 +181,13 @@ void ScenePass::Draw(const PlacedPart& placed) {
   }
 }
 
+bool ScenePass::MakeTranslucentOpaque() {
+  if (translucent_.empty()) return false;
+  std::ranges::move(translucent_, std::back_inserter(opaque_));
+  translucent_.clear();
+  return true;
+}
+
 void ScenePass::DrawDepth() {
   for (const Eigen::AlignedBox2i& region : regions_) {
     const Enabled scissor(gl_, GL_SCISSOR_TEST);

@@ -29,6 +29,8 @@ class ScenePass {
   const std::vector<Eigen::AlignedBox2i>& regions() const { return regions_; }
 
   // Clears the depth first.
+  // Until the next Place, translucent parts count as opaque. False if there are none.
+  bool MakeTranslucentOpaque();
   void DrawDepth();
   // These two shade only what DrawDepth left in front.
   void DrawGBuffer(const Lens& lens);

@@ -84,6 +84,8 @@ class ModelBuilder {
           fmt::format("the animation of node {}'s {} is of the wrong type", node, path));
     }
     keys->is_quaternion = path == "rotation";
+    // Half of the first frame's lines are read before time 0.
+    keys->runs_in = loop_s_ == 0 && keys->times_s.front() <= 0;
     return [keys, loop_s = loop_s_](double time_s) {
       return keys->At(loop_s > 0 ? time_s - loop_s * std::floor(time_s / loop_s) : time_s);
     };

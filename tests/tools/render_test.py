@@ -151,6 +151,7 @@ def test_a_video_and_its_trajectory_share_a_clock(plumbline, tmp_path):
     ("-o a.mp4 --depth d.####.png", 1, "only EXR"),
     ("-o a.mp4 --truth lens.json", 1, "also an input"),
     ("-o a.exr --depth a.exr", 2, "same file"),
+    ("-o a.####.exr --depth a.%04d.exr", 2, "same file"),
     ("-o a.png --readout nan", 2, "--readout"),
     ("-o a.png --frames 0", 2, "--frames"),
     ("-o a.png --camera-blend lerp", 2, "matrix"),
@@ -162,3 +163,29 @@ def test_refusals(plumbline, arguments, status, cause):
 def test_a_profile_without_a_readout_is_global(plumbline, tmp_path):
     write(tmp_path / "lens.json", {"image_size": {"width": 32, "height": 24}, "lens": PLAIN})
     assert "no readout time" in plumbline(*RENDER, "--scene", "poles", "-o", "a.png").stdout
+
+
+@pytest.mark.parametrize("alpha_mode", ["OPAQUE", "BLEND"])
+def test_a_moving_model_leans_from_its_first_line(plumbline, tmp_path, alpha_mode):
+    write_profile(tmp_path / "lens.json", {"model": "brown_conrady", "fx": 100, "fy": 100,
+                                           "cx": 79.5, "cy": 47.5}, 30, (160, 96))
+    numbers = [-.1, -2, 0, .1, -2, 0, -.1, 2, 0, .1, 2, 0, 0, 1, 0, 0, 0, 20, 0, 0]
+    np.array(numbers, "<f4").tofile(tmp_path / "pole.bin")
+    write(tmp_path / "pole.gltf", {
+        "asset": {"version": "2.0"}, "buffers": [{"byteLength": 80, "uri": "pole.bin"}],
+        "bufferViews": [{"buffer": 0, "byteLength": 80}], "nodes": [{"mesh": 0}],
+        "accessors": [{"bufferView": 0, "byteOffset": offset, "componentType": 5126,
+                       "count": count, "type": kind}
+                      for offset, count, kind in ((0, 4, "VEC3"), (48, 2, "SCALAR"),
+                                                  (56, 2, "VEC3"))],
+        "materials": [{"alphaMode": alpha_mode, "emissiveFactor": [1, 1, 1]}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "mode": 5, "material": 0}]}],
+        "animations": [{"samplers": [{"input": 1, "output": 2}], "channels": [
+            {"sampler": 0, "target": {"node": 0, "path": "translation"}}]}]})
+    write(tmp_path / "scene.json", {"camera": {"position": [0, 0, 2]}, "lighting": DARK,
+                                    "objects": [{"type": "model", "file": "pole.gltf"}]})
+    plumbline(*RENDER, "--scene", "scene.json", "-o", "pole.exr")
+    light = cv2.imread(str(tmp_path / "pole.exr"), cv2.IMREAD_UNCHANGED)[..., 0]
+    centres = light @ np.arange(160) / light.sum(axis=1)
+    # 20 m/s at 2 m is 1000 px/s.
+    assert centres == pytest.approx(79.5 + 30 * (np.arange(96) - 47.5) / 96, abs=0.3)
