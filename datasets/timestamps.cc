@@ -70,6 +70,7 @@ struct TimeRow {
 };
 
 struct TimeTable {
+  int headings = 0;
   TimeUnit stated_unit = TimeUnit::kAuto;
   std::vector<TimeRow> rows;
 };
@@ -113,6 +114,8 @@ void AddLine(std::string_view line, TimeTable& table) {
   } else if (!table.rows.empty()) {
     if (!is_comment) throw Error(fmt::format("\"{}\" is not a time; correct or remove it", line));
   } else if (!cells.empty()) {
+    if (++table.headings > 200)
+      throw Error("still no time, after 200 headings; give one time a line");
     if (const TimeUnit unit = UnitInHeader(std::string(line)); unit != TimeUnit::kAuto)
       table.stated_unit = unit;
   }
