@@ -35,8 +35,8 @@ Rays<kCount> TurnsAt(std::span<const Eigen::Vector3d> terms, const Values<kCount
   for (int axis = 0; axis < 3; ++axis) {
     Values<kCount> sum = Values<kCount>::Zero();
     Values<kCount> previous = sum;
-    for (auto term = terms.rbegin(); term != terms.rend(); ++term) {
-      previous = std::exchange(sum, (*term)[axis] - previous + 2 * x * sum);
+    for (size_t k = terms.size(); k-- > 0;) {
+      previous = std::exchange(sum, terms[k][axis] - previous + 2 * x * sum);
     }
     turns.col(axis) = sum - x * previous;
   }

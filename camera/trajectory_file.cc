@@ -43,7 +43,7 @@ TimedPose PoseInRow(std::span<const std::string_view> cells) {
   std::ranges::transform(cells, numbers.begin(), [](std::string_view cell) -> double {
     const std::optional<double> number = ParseNumber(cell);
     if (number && std::abs(*number) < 1e12) return *number;
-    throw Error(fmt::format("\"{}\" is not a number below 1e12; give \"{}\", in seconds",
+    throw Error(fmt::format(R"("{}" is not a number below 1e12; give "{}", in seconds)",
                             Printable(cell), kColumns));
   });
   const auto [time_s, x, y, z, qx, qy, qz, qw] = numbers;

@@ -75,7 +75,7 @@ void ClipMotion::BeginClip(std::span<const std::filesystem::path> inputs) {
 // Poses in another convention would double the skew, and nothing else could tell.
 void ClipMotion::CheckPathAgrees(FrameSource& source, const Profile& camera,
                                  const std::filesystem::path& clip) {
-  NextFrames sample(source, 30);
+  NextFrames sample(source, 30);  // NOLINT(misc-const-correctness): tracking reads it.
   const std::vector<FrameMotion> seen = TrackMotion(sample, camera);
   CheckFrameRate(clip, seen);
   if (HasOtherAxes(*path_, seen, camera)) {

@@ -49,7 +49,7 @@ void Row(std::string_view call, std::string_view unit, const Sizes& sizes,
 }
 
 Profile TimeCalibration(DecodedFootage& footage) {
-  std::map<int, Observations> seen;
+  std::map<int, Observations> seen;  // NOLINT(misc-const-correctness): a lambda fills it.
   Row("`DetectBoard`", "frames", kFrameCounts, [&](int frames) {
     footage.Retime(frames);
     return BestTime([&] {
@@ -57,7 +57,7 @@ Profile TimeCalibration(DecodedFootage& footage) {
       seen[frames] = DetectBoard(footage);
     });
   });
-  std::map<int, Profile> profiles;
+  std::map<int, Profile> profiles;  // NOLINT(misc-const-correctness): likewise.
   Row("`Calibrate`", "frames", kFrameCounts, [&](int frames) {
     return BestTime([&] { profiles[frames] = Calibrate(seen[frames]).profile; });
   });
