@@ -13,13 +13,14 @@
 #include "plumbline/camera/error.h"
 
 namespace plumbline {
-namespace {
 
 struct SearchedFrame {
   View view;
   std::optional<ImageSize> size;  // Absent if the file was unreadable.
   std::vector<detect::Grid> grids;
 };
+
+namespace {
 
 SearchedFrame Search(const Frame& frame, const DetectOptions& options) {
   SearchedFrame searched{{frame.index, frame.clip, frame.time_s, frame.source}};

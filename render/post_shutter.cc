@@ -7,7 +7,6 @@
 #include "plumbline/render/gl/shutter_pass.h"
 
 namespace plumbline {
-namespace {
 
 class PostPasses {
  public:
@@ -61,6 +60,8 @@ class PostPasses {
   Layer picture_{canvas_.gl, GL_RGBA32F};
   Layer rolled_{canvas_.gl, GL_RGBA32F};
 };
+
+namespace {
 
 // The farthest that anything moves from the picture to either camera, or along either vector.
 double LongestTravelPx(ShutterMethod method, const PictureMotion& motion, ImageSize size) {

@@ -36,10 +36,29 @@ PassValues ValuesOf(const RemapJob& job) {
   return values;
 }
 
+// Calls copy(row of the view, row of the bound buffer, bytes) for each row of `area`.
+template <class View, class Copy>
+void ForMappedRows(const Gl& gl, GLenum target, GLbitfield access, const View& view,
+                   const Rect& area, const Copy& copy) {
+  const std::ptrdiff_t pixel_bytes = view.pixel_bytes();
+  const std::ptrdiff_t bytes = area.width * pixel_bytes;
+  auto* mapped = static_cast<std::byte*>(gl.MapBufferRange(target, 0, bytes * area.height, access));
+  for (int y = 0; mapped != nullptr && y < area.height; ++y) {
+    copy(view.template Row<std::byte>(area.y + y) + area.x * pixel_bytes, mapped + y * bytes,
+         bytes);
+  }
+  if (mapped == nullptr || gl.UnmapBuffer(target) == GL_FALSE) {
+    CheckGl(gl, "moving a picture");
+    throw Error("the GPU lost a picture; use the CPU back end");
+  }
+}
+
+}  // namespace
+
 // A texture and the pixel buffer that feeds or drains it. Each only ever grows.
-class Stage {
+class StreamedTexture {
  public:
-  explicit Stage(const Gl& gl) : gl_(gl), texture_(gl), buffer_(gl) {}
+  explicit StreamedTexture(const Gl& gl) : gl_(gl), texture_(gl), buffer_(gl) {}
 
   // Binds both, large enough for `area` of a plane.
   PassTexture Bind(GLenum buffer_target, const RemapJob& job, const Rect& area) {
@@ -71,25 +90,6 @@ class Stage {
   ImageSize size_;
 };
 
-// Calls copy(row of the view, row of the bound buffer, bytes) for each row of `area`.
-template <class View, class Copy>
-void ForMappedRows(const Gl& gl, GLenum target, GLbitfield access, const View& view,
-                   const Rect& area, const Copy& copy) {
-  const std::ptrdiff_t pixel_bytes = view.pixel_bytes();
-  const std::ptrdiff_t bytes = area.width * pixel_bytes;
-  auto* mapped = static_cast<std::byte*>(gl.MapBufferRange(target, 0, bytes * area.height, access));
-  for (int y = 0; mapped != nullptr && y < area.height; ++y) {
-    copy(view.template Row<std::byte>(area.y + y) + area.x * pixel_bytes, mapped + y * bytes,
-         bytes);
-  }
-  if (mapped == nullptr || gl.UnmapBuffer(target) == GL_FALSE) {
-    CheckGl(gl, "moving a picture");
-    throw Error("the GPU lost a picture; use the CPU back end");
-  }
-}
-
-}  // namespace
-
 class GpuStreamer::Pipeline {
  public:
   Pipeline(const Gl& gl, const WarpCameras& cameras, Interpolation interpolation)
@@ -106,7 +106,7 @@ class GpuStreamer::Pipeline {
   bool Remap(const RemapJob& job, const Mesh& mesh, const ReadoutMotion& motion) {
     if (!CutIntoBlocks(mesh, job.interpolation, max_side_, blocks_)) return false;
     std::vector<Slot>& slots = slots_[{job.source.type, job.source.channels}];
-    while (slots.size() < kSlots) slots.push_back({Stage(gl_), Stage(gl_)});
+    while (slots.size() < kSlots) slots.push_back({StreamedTexture(gl_), StreamedTexture(gl_)});
 
     for (size_t i = 0; i < blocks_.size() + kSlots; ++i) {
       if (i >= kSlots) Collect(job, blocks_[i - kSlots], slots[i % kSlots]);
@@ -119,7 +119,7 @@ class GpuStreamer::Pipeline {
  private:
   static constexpr size_t kSlots = 3;
   struct Slot {
-    Stage source, output;
+    StreamedTexture source, output;
   };
 
   // Queues a block's upload, warp and download, and waits for none of them.
