@@ -32,8 +32,10 @@ HWY_INLINE void StoreLowThree(Ints words, std::byte* to) {
 #if PLUMBLINE_HAS_BLOCKS
   alignas(64) static constexpr std::array<int32_t, 16> kWithoutFourthLanes = {0, 1, 2,  4,  5,  6,
                                                                               8, 9, 10, 12, 13, 14};
+  // The last quarter is not stored, but in a narrow vector its indices must still be in range.
+  const Ints lanes = hn::And(hn::Load(kI32, kWithoutFourthLanes.data()), hn::Set(kI32, kLanes - 1));
   const Ints packed = hn::TableLookupLanes(ShuffleBytes<WithoutFourthBytes>(words),
-                                           hn::SetTableIndices(kI32, kWithoutFourthLanes.data()));
+                                           hn::IndicesFromVec(kI32, lanes));
   const hn::Half<std::remove_const_t<decltype(kI32)>> half;
   const hn::Half<std::remove_const_t<decltype(half)>> quarter;
   hn::StoreU(hn::LowerHalf(half, packed), half, reinterpret_cast<int32_t*>(to));
