@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <map>
 #include <sstream>
@@ -9,6 +8,7 @@
 #include "plumbline/calib/corners_file.h"
 #include "plumbline/camera/error.h"
 #include "plumbline/camera/text_file.h"
+#include "plumbline/camera/text_table.h"
 
 namespace plumbline {
 namespace {
@@ -19,38 +19,23 @@ struct VnlPicture {
   std::vector<std::optional<Pixel>> corners;
 };
 
-std::optional<double> ParseNumber(std::string_view word) {
-  double number = 0;
-  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
-  if (error != std::errc() || end != word.data() + word.size() || !std::isfinite(number)) return {};
-  return number;
-}
-
-std::vector<VnlPicture> ReadVnlPictures(const std::filesystem::path& file) {
-  std::string text = ReadTextFile(file, "a corners file", /*max_mib=*/512);
-  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
-  std::istringstream lines(std::move(text));
-  std::vector<VnlPicture> pictures;
-  std::string line;
-  for (int number = 1; std::getline(lines, line); ++number) {
-    std::string name, x, y, level, extra;
-    std::istringstream(line) >> name >> x >> y >> level >> extra;
-    if (name.empty() || name.starts_with('#')) continue;
-    if (pictures.empty() || pictures.back().name != name) pictures.push_back({name});
-    const bool skipped = x == "-" || level == "-" || ParseNumber(level).value_or(0) < 0;
-    const bool level_fits = level.empty() || level.starts_with('#') ||
-                            (ParseNumber(level) && (extra.empty() || extra.starts_with('#')));
-    if (skipped) {
-      pictures.back().corners.emplace_back();
-    } else if (ParseNumber(x) && ParseNumber(y) && level_fits) {
-      pictures.back().corners.emplace_back(Pixel(*ParseNumber(x), *ParseNumber(y)));
-    } else {
-      throw Error(file, fmt::format("line {} is \"{:.60}\"; it must be \"filename x y level\", "
-                                    "separated by spaces, or start with #",
-                                    number, line));
-    }
+void AddVnlLine(std::string_view line, std::vector<VnlPicture>& pictures) {
+  std::string name, x, y, level, extra;
+  std::istringstream(std::string(line)) >> name >> x >> y >> level >> extra;
+  if (name.empty() || name.starts_with('#')) return;
+  if (pictures.empty() || pictures.back().name != name) pictures.push_back({name});
+  std::optional<Pixel>& corner = pictures.back().corners.emplace_back();
+  if (x == "-" || level == "-" || ParseNumber(level).value_or(0) < 0) return;
+  corner = Pixel(ParseNumber(x).value_or(NAN), ParseNumber(y).value_or(NAN));
+  const bool level_fits = level.empty() || level.starts_with('#') ||
+                          (std::isfinite(ParseNumber(level).value_or(NAN)) &&
+                           (extra.empty() || extra.starts_with('#')));
+  if (!corner->allFinite() || !level_fits) {
+    throw Error(
+        fmt::format("\"{:.60}\" must be \"filename x y level\", separated by spaces, or "
+                    "start with #",
+                    line));
   }
-  return pictures;
 }
 
 // With the right row length, a corner's two neighbours in a column are on opposite sides of it, and
@@ -78,7 +63,9 @@ int RowLength(const VnlPicture& picture) {
 }  // namespace
 
 Observations ReadVnlCorners(const std::filesystem::path& file) {
-  const std::vector<VnlPicture> pictures = ReadVnlPictures(file);
+  std::vector<VnlPicture> pictures;
+  ForEachLine(ReadTextFile(file, "a corners file", /*max_mib=*/512), file,
+              [&](std::string_view line) { AddVnlLine(line, pictures); });
   const auto found = [](const VnlPicture& picture) {
     return std::ranges::count_if(picture.corners, [](const auto& corner) { return !!corner; });
   };

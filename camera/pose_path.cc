@@ -40,16 +40,6 @@ double SecondsOutside(std::span<const TimedPose> run, double time_s) {
   return std::max({run.front().time_s - time_s, time_s - run.back().time_s, 0.0});
 }
 
-// Over several steps at a time, so that bunches do not shorten it.
-double UsualStepS(std::span<const TimedPose> poses) {
-  const size_t span = std::clamp<size_t>(poses.size() / 4, 1, 16);
-  std::vector<double> steps_s;
-  for (size_t i = span; i < poses.size(); ++i) {
-    steps_s.push_back((poses[i].time_s - poses[i - span].time_s) / static_cast<double>(span));
-  }
-  return Median(std::move(steps_s));
-}
-
 // As when SLAM finds itself again: one step that is far faster than a hand, and than those beside
 // it.
 bool JumpsTo(std::span<const TimedPose> poses, size_t index) {
@@ -64,6 +54,16 @@ bool JumpsTo(std::span<const TimedPose> poses, size_t index) {
 }
 
 }  // namespace
+
+// Over several steps at a time, so that bunches do not shorten it.
+double UsualStepS(std::span<const TimedPose> poses) {
+  const size_t span = std::clamp<size_t>(poses.size() / 4, 1, 16);
+  std::vector<double> steps_s;
+  for (size_t i = span; i < poses.size(); ++i) {
+    steps_s.push_back((poses[i].time_s - poses[i - span].time_s) / static_cast<double>(span));
+  }
+  return Median(std::move(steps_s));
+}
 
 PosePath::PosePath(std::vector<TimedPose> poses) : run_starts_{0} {
   if (poses.size() < 2 || std::ranges::adjacent_find(poses, std::ranges::greater_equal(),

@@ -9,6 +9,9 @@
 
 namespace plumbline {
 
+// The usual time between two or more poses.
+double UsualStepS(std::span<const TimedPose> poses);
+
 // A camera's rotation through time, from poses at any rate. A step between them that is over four
 // times the usual one, and over 50 ms, is a gap: nothing is known there. So is a sudden jump.
 class PosePath {

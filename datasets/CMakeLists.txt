@@ -21,7 +21,8 @@ plumbline_library(datasets
 
   stills/heif.cc
   stills/heif_placement.cc
-  stills/jpeg.cc
+  stills/jpeg_decoder.cc
+  stills/jpeg_encoder.cc
   stills/oiio_loader.cc
   stills/photo_tags.cc
   stills/png.cc
@@ -45,6 +46,7 @@ plumbline_library(datasets
   video/recorder.cc
   video/slice.cc
   video/tags.cc
+  video/video_clock.cc
   video/writer.cc
 )
 target_link_libraries(plumbline_datasets

@@ -46,15 +46,17 @@ std::optional<Reading> ParseReading(std::string text) {
 }
 
 TimeUnit UnitInHeader(const std::string& header) {
+  const auto any_word = [](std::string_view words) {
+    return std::regex(fmt::format(R"((^|[ _\[(,;/"#\t])({})($|[ _\]),;"\t]))", words));
+  };
   // The Matroska timecode format, which rpicam-vid writes, is in milliseconds.
-  constexpr std::array kSpellings = {
+  static const std::array spellings = {
       std::pair(TimeUnit::kMilliseconds,
-                "(timecode|timestamp) format v2|ms|msecs?|millis(econds?)?"),
-      std::pair(TimeUnit::kMicroseconds, "us|µs|μs|usecs?|micros(econds?)?"),
-      std::pair(TimeUnit::kNanoseconds, "ns|nsecs?|nanos(econds?)?"),
-      std::pair(TimeUnit::kSeconds, "s|secs?|seconds?")};
-  for (const auto& [unit, words] : kSpellings) {
-    const std::regex word(fmt::format(R"((^|[ _\[(,;/"#\t])({})($|[ _\]),;"\t]))", words));
+                any_word("(timecode|timestamp) format v2|ms|msecs?|millis(econds?)?")),
+      std::pair(TimeUnit::kMicroseconds, any_word("us|µs|μs|usecs?|micros(econds?)?")),
+      std::pair(TimeUnit::kNanoseconds, any_word("ns|nsecs?|nanos(econds?)?")),
+      std::pair(TimeUnit::kSeconds, any_word("s|secs?|seconds?"))};
+  for (const auto& [unit, word] : spellings) {
     if (std::regex_search(Lowercase(header), word)) return unit;
   }
   return TimeUnit::kAuto;

@@ -1,49 +1,46 @@
 plumbline_library(tools
-  clip_motion.cc
-  command.cc
-  footage_options.cc
-  interrupt.cc
-  lens_filter.cc
-  output_options.cc
-  profile_input.cc
-  progress.cc
-  readout_options.cc
-  render_options.cc
-  shutter_filter.cc
-  shutter_filter_options.cc
-  shutter_options.cc
-  warp_options.cc
-
   board_command.cc
   board_input.cc
   board_page.cc
   calibrate_command.cc
   canvas.cc
+  clip_motion.cc
+  command.cc
   convert_command.cc
+  correction_options.cc
   detect_command.cc
+  footage_options.cc
+  interrupt.cc
+  lens_filter.cc
   mode_options.cc
+  output_options.cc
   overlay.cc
   point_lines.cc
   points_command.cc
   profile_command.cc
+  profile_input.cc
   profile_summary.cc
+  progress.cc
   rasteriser_summary.cc
+  readout_options.cc
   render_command.cc
+  render_options.cc
   report/diagrams.cc
   report/photos.cc
   report/report.cc
   report/svg.cc
   round_trip.cc
+  shutter_filter.cc
+  shutter_filter_options.cc
+  simulation_options.cc
   validate_command.cc
   warp_command.cc
+  warp_options.cc
 )
 target_link_libraries(plumbline_tools
-  PUBLIC plumbline::camera fmt::fmt
-  PRIVATE plumbline::datasets CLI11::CLI11 nlohmann_json::nlohmann_json)
-target_link_libraries(plumbline_tools PRIVATE plumbline::calib PkgConfig::Cairo TBB::tbb ZLIB::ZLIB)
-target_link_libraries(plumbline_tools PUBLIC plumbline::undistort)
-target_link_libraries(plumbline_tools PRIVATE plumbline::render)
-target_link_libraries(plumbline_tools PUBLIC plumbline::exchange)
+  PUBLIC plumbline::camera plumbline::exchange plumbline::undistort fmt::fmt
+  PRIVATE plumbline::calib plumbline::datasets plumbline::render CLI11::CLI11
+          nlohmann_json::nlohmann_json PkgConfig::Cairo TBB::tbb ZLIB::ZLIB)
 target_compile_definitions(plumbline_tools PRIVATE PLUMBLINE_VERSION="${PROJECT_VERSION}")
 
 file(READ report/style.css report_style)

@@ -31,9 +31,22 @@ class NextFrames : public FrameSource {
   int left_;
 };
 
+// Damage at a clip's start is reported when it is warped, and must not cost the rest.
+std::pair<Frame, ImageSize> FirstSoundFrame(FrameSource& source) {
+  std::optional<Frame> frame = source.Next();
+  for (;;) {
+    try {
+      return {*frame, frame->read_luma().frame_size};
+    } catch (const Error&) {
+      frame = source.Next();
+      if (!frame) throw;
+    }
+  }
+}
+
 }  // namespace
 
-ClipMotion::ClipMotion(LensOptions lens, Profile profile, const ShutterOptions& shutter,
+ClipMotion::ClipMotion(LensOptions lens, Profile profile, const CorrectionOptions& shutter,
                        const Conversion& conversion)
     : lens_(std::move(lens)),
       profile_(std::move(profile)),
@@ -58,18 +71,18 @@ void ClipMotion::BeginClip(std::span<const std::filesystem::path> inputs) {
                 "give a file, or --trajectory");
   }
   const auto source = OpenFootage(inputs, footage_);
-  const std::optional<Frame> first = source->Next();
-  if (!first->time_s) throw Error(inputs.front(), kUntimed);
-  if (path_) CheckPathMeets(*source, *first);
+  const auto [first, size] = FirstSoundFrame(*source);
+  if (!first.time_s) throw Error(inputs.front(), kUntimed);
+  if (path_) CheckPathMeets(*source, first);
   tracked_ = {{.strength = 1}};
   if (shutter().readout_ms == 0) return;
 
-  const Profile camera = CameraFor(lens_, profile_, first->read_luma().frame_size, first->source);
-  if (path_) return CheckPathAgrees(*source, camera, first->source);
+  const Profile camera = CameraFor(lens_, profile_, size, first.source);
+  if (path_) return CheckPathAgrees(*source, camera, first.source);
   source->Rewind();
   ProgressBar bar("Tracking", source->ExpectedFrames());
   tracked_ = TrackMotion(*source, camera, [&] { bar.Advance(); });
-  CheckFrameRate(first->source, tracked_);
+  CheckFrameRate(first.source, tracked_);
 }
 
 // Poses in another convention would double the skew, and nothing else could tell.

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "plumbline/datasets/conversion.h"
-#include "plumbline/tools/shutter_options.h"
+#include "plumbline/tools/correction_options.h"
 
 namespace plumbline {
 
@@ -23,7 +23,7 @@ class ClipMotion {
   };
 
   // The profile must have a shutter.
-  ClipMotion(LensOptions lens, Profile profile, const ShutterOptions& shutter,
+  ClipMotion(LensOptions lens, Profile profile, const CorrectionOptions& shutter,
              const Conversion& conversion);
 
   // Reads a clip through to track it, or checks that the trajectory is of it.
@@ -51,8 +51,8 @@ class ClipMotion {
 
   int clip_ = 0;
   std::mutex mutex_;
-  std::set<std::pair<int, int>> faded_,
-      uncorrected_;  // By clip and frame; a frame may be two fields.
+  // By clip and frame; a frame may be two fields.
+  std::set<std::pair<int, int>> faded_, uncorrected_;
   std::set<std::string> notes_;
 };
 

@@ -40,20 +40,28 @@ std::pair<std::string_view, std::string_view> SplitFirst(std::string_view text) 
           WithoutPadding(text.substr(std::min(at + 1, text.size())))};
 }
 
-bool Mentions(std::string_view text, const char* pattern) {
-  return std::regex_search(text.begin(), text.end(), std::regex(pattern, std::regex::icase));
-}
+class Pattern {
+ public:
+  explicit Pattern(const char* expression) : regex_(expression, std::regex::icase) {}
+  bool IsIn(std::string_view text) const {
+    return std::regex_search(text.begin(), text.end(), regex_);
+  }
 
-// Words, with no number in a column of its own: a mistyped or missing point must not pass for a
-// heading, or each later answer would stand one row too high.
-bool IsHeading(std::string_view line) {
-  return !Mentions(line, R"((^|[,;\t])[ "(\[]*([-+.]*\d|(#?n/?a|nan|null|none)\b))");
-}
+ private:
+  std::regex regex_;
+};
 
-bool NamesYFirst(std::string_view first, std::string_view second) {
-  return Mentions(first, "(^|[^a-z])(y|v|row)([^a-z]|$)") &&
-         Mentions(second, "(^|[^a-z])(x|u|col|column)([^a-z]|$)");
-}
+// What a heading may say.
+struct HeadingPatterns {
+  // A mistyped or missing point must not pass for a heading, or each later answer would stand one
+  // row too high.
+  Pattern number_column{R"((^|[,;\t])[ "(\[]*([-+.]*\d|(#?n/?a|nan|null|none)\b))"};
+  Pattern any_number{R"(\b\d)"};
+  Pattern x{"(^|[^a-z])(x|u|col|column)([^a-z]|$)"};
+  Pattern y{"(^|[^a-z])(y|v|row)([^a-z]|$)"};
+  Pattern time{"^(# *)?(t|time.*|frame.*)$"};
+  Pattern not_seconds{R"(^(frame|index|id)(.?(no|number|index|id))?$|(^|[^a-z])[mun]s([^a-z]|$))"};
+};
 
 }  // namespace
 
@@ -88,14 +96,15 @@ void PointReader::Parse(std::string_view line, std::vector<Pixel>& points) {
     return;
   }
   if (line.find('\0') != std::string_view::npos) Refuse(line, "is not UTF-8 text; save it as that");
-  if (has_seen_point_ || !IsHeading(text) || ++headings_ > kMaxHeadings) Refuse(line, NotAPoint());
-  if (NamesYFirst(first, second)) Refuse(line, "puts y first; give x, then y");
-  if (timed_ && Mentions(first, "^(# *)?(t|time.*|frame.*)$"))
-    Refuse(line, "puts the time first; give x, y, then it");
-  if (timed_ &&
-      Mentions(last, R"(^(frame|index|id)(.?(no|number|index|id))?$|(^|[^a-z])[mun]s([^a-z]|$))"))
+  static const HeadingPatterns patterns;
+  if (has_seen_point_ || patterns.number_column.IsIn(text) || ++headings_ > kMaxHeadings)
+    Refuse(line, NotAPoint());
+  if (patterns.y.IsIn(first) && patterns.x.IsIn(second))
+    Refuse(line, "puts y first; give x, then y");
+  if (timed_ && patterns.time.IsIn(first)) Refuse(line, "puts the time first; give x, y, then it");
+  if (timed_ && patterns.not_seconds.IsIn(last))
     Refuse(line, "does not end in seconds; give each frame's time in those");
-  if (!doubtful_heading_ && Mentions(text, R"(\b\d)")) doubtful_heading_ = line;
+  if (!doubtful_heading_ && patterns.any_number.IsIn(text)) doubtful_heading_ = line;
 }
 
 bool PointReader::Read(std::vector<Pixel>& points) {

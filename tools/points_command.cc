@@ -8,8 +8,8 @@
 
 #include "plumbline/camera/error.h"
 #include "plumbline/tools/commands.h"
+#include "plumbline/tools/correction_options.h"
 #include "plumbline/tools/point_lines.h"
-#include "plumbline/tools/shutter_options.h"
 #include "plumbline/undistort/points.h"
 
 namespace plumbline {
@@ -17,7 +17,7 @@ namespace {
 
 struct PointsOptions {
   LensOptions lens;
-  ShutterOptions shutter;
+  CorrectionOptions shutter;
   bool with_status = false;
   bool json = false;
 };
@@ -130,7 +130,7 @@ void AddPointsDirection(const Command& parent, Direction direction, const std::s
   const auto options = std::make_shared<PointsOptions>();
   options->lens.warp.direction = direction;
   AddFramingOptions(command, options->lens);
-  AddShutterOptions(command, options->shutter, options->lens);
+  AddCorrectionOptions(command, options->shutter, options->lens);
   command.Flag("--status", options->with_status,
                fmt::format("Add a column: {}", fmt::join(NamesOf(PointStatus{}), ", ")));
   command.Flag("--json", options->json, "Print the summary, on standard error, as JSON");

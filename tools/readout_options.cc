@@ -1,75 +1,47 @@
 #include "plumbline/tools/readout_options.h"
 
-#include <fmt/core.h>
+#include <vector>
+
+#include "plumbline/camera/error.h"
 
 namespace plumbline {
-namespace {
 
-constexpr std::string_view kAlternating = "alternating";
-
-}  // namespace
-
-std::vector<Command::Option> AddReadoutOptions(const Command& command, ReadoutOptions& options,
-                                               const std::string& method_help) {
-  ShutterSimulation& simulation = options.simulation;
-  const auto set_method = [&options](size_t index) {
-    options.simulation.method = static_cast<ShutterMethod>(index);
-    options.has_method = true;
-  };
-  std::vector<std::string_view> directions;
-  for (const std::string_view name : NamesOf(ReadoutDirection{})) directions.push_back(name);
-  directions.push_back(kAlternating);
-  const auto set_direction = [&options](size_t index) {
-    options.simulation.alternating = index == NamesOf(ReadoutDirection{}).size();
-    if (!options.simulation.alternating) options.direction = static_cast<ReadoutDirection>(index);
-  };
-  const auto in_ms = command.Number("--readout", options.readout_ms, 0, 1e4,
-                                    "Readout time in milliseconds (default: the profile's)");
-  return {in_ms,
-          command
-              .Number("--readout-fraction", options.readout_fraction, 0, 1,
-                      "Or as a share of the time between frames")
-              .Excludes(in_ms),
-          command.Choice("--direction", directions, set_direction,
-                         "Readout direction (default: the profile's, or top_to_bottom)"),
-          command.Number("--exposure", simulation.exposure_ms, 0, 1e4,
-                         "Exposure time in milliseconds, for motion blur"),
-          command.Choice("--method", NamesOf(ShutterMethod{}), set_method, method_help),
-          command.Choice("--camera-blend", simulation.blend,
-                         "How the matrix method interpolates the camera (default: slerp)")};
+Command::Option AddReadoutTime(const Command& command, ReadoutOptions& options) {
+  return command.Number("--readout", options.readout_ms, 0, 1e4,
+                        "Readout time in milliseconds (default: the profile's)");
 }
 
-Profile WithReadout(Profile profile, const ReadoutOptions& options, double frame_rate_hz) {
-  if (options.simulation.blend != CameraBlend::kSlerp &&
-      options.simulation.method != ShutterMethod::kMatrix) {
-    throw UsageError("--camera-blend goes with the matrix method");
-  }
+Command::Option AddReadoutDirection(const Command& command, ReadoutOptions& options,
+                                    bool* alternating) {
+  static constexpr auto kDirections = NamesOf(ReadoutDirection{});
+  std::vector<std::string_view> names(kDirections.begin(), kDirections.end());
+  if (alternating != nullptr) names.push_back(kAlternating);
+  const auto choose = [&options, alternating](size_t index) {
+    if (index < kDirections.size()) {
+      options.direction = static_cast<ReadoutDirection>(index);
+    } else if (alternating != nullptr) {
+      *alternating = true;
+    }
+  };
+  return command.Choice("--direction", names, choose,
+                        "Readout direction (default: the profile's, or top_to_bottom)");
+}
+
+Profile WithReadout(Profile profile, const ReadoutOptions& options) {
   std::optional<Shutter>& own = profile.rolling_shutter.shutter;
-  if (options.readout_ms || options.readout_fraction) {
-    profile.rolling_shutter = {
-        ReadoutStatus::kGiven, own.value_or(Shutter{}), {}, profile.rolling_shutter.frame_rate_hz};
-    own->readout_ms =
-        options.readout_ms ? *options.readout_ms : 1e3 * *options.readout_fraction / frame_rate_hz;
+  if (options.readout_ms) {
+    profile.rolling_shutter = {ReadoutStatus::kGiven, own.value_or(Shutter{})};
+    own->readout_ms = *options.readout_ms;
   }
-  if (!own && (options.direction || options.simulation.alternating)) {
-    throw UsageError("the profile has no readout time, so --direction needs --readout");
-  }
-  if (options.direction) own->direction = *options.direction;
+  if (own && options.direction) own->direction = *options.direction;
   return profile;
 }
 
-std::string_view NameOfDirection(const Profile& camera, const ShutterSimulation& simulation) {
-  return simulation.alternating
-             ? kAlternating
-             : NameOf(camera.rolling_shutter.shutter.value_or(Shutter{}).direction);
-}
-
-std::string DescribeSimulation(const Profile& camera, const ShutterSimulation& simulation) {
-  const std::optional<Shutter>& shutter = camera.rolling_shutter.shutter;
-  if (!shutter) return "global, as the profile has no readout time (--readout gives one)";
-  if (shutter->readout_ms == 0) return "global";
-  return fmt::format("{:.4g} ms, {}, by the {} method", shutter->readout_ms,
-                     NameOfDirection(camera, simulation), NameOf(simulation.method));
+void RequireReadout(const Profile& profile, const std::filesystem::path& file) {
+  if (profile.rolling_shutter.shutter) return;
+  throw Error(file,
+              "its readout time is undetermined; measure it from a shaky clip of the board with "
+              "`plumbline calibrate CLIP --lens PROFILE`, or give it with --readout MS");
 }
 
 }  // namespace plumbline

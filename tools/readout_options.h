@@ -1,35 +1,29 @@
 #pragma once
 
-// The options with which render and distort simulate a rolling shutter.
-
+#include <filesystem>
 #include <optional>
-#include <string>
-#include <vector>
 
 #include "plumbline/camera/profile.h"
-#include "plumbline/render/options.h"
 #include "plumbline/tools/command.h"
 
 namespace plumbline {
 
+// A readout time and direction, in place of a profile's own.
 struct ReadoutOptions {
-  ShutterSimulation simulation;
-  bool has_method = false;
   std::optional<double> readout_ms;
-  std::optional<double> readout_fraction;
   std::optional<ReadoutDirection> direction;
 };
 
-// --method, --camera-blend, --readout, --readout-fraction, --direction and --exposure.
-std::vector<Command::Option> AddReadoutOptions(const Command& command, ReadoutOptions& options,
-                                               const std::string& method_help);
+// --readout.
+Command::Option AddReadoutTime(const Command& command, ReadoutOptions& options);
+// --direction. With `alternating`, it may be that too.
+Command::Option AddReadoutDirection(const Command& command, ReadoutOptions& options,
+                                    bool* alternating = nullptr);
+inline constexpr std::string_view kAlternating = "alternating";
 
-// The profile, with the options' readout in place of its own.
-Profile WithReadout(Profile profile, const ReadoutOptions& options, double frame_rate_hz);
-
-// The direction's name, which may be "alternating".
-std::string_view NameOfDirection(const Profile& camera, const ShutterSimulation& simulation);
-// Such as "24 ms, top_to_bottom, by the exact method".
-std::string DescribeSimulation(const Profile& camera, const ShutterSimulation& simulation);
+// A profile with no readout time keeps none, whatever the direction, unless the options give one.
+Profile WithReadout(Profile profile, const ReadoutOptions& options);
+// Throws an Error that names `file` if the profile has no readout time.
+void RequireReadout(const Profile& profile, const std::filesystem::path& file);
 
 }  // namespace plumbline

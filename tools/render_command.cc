@@ -28,7 +28,7 @@ Scene LoadScene(const RenderCommand& command, const Profile& profile) {
   }
   Scene scene = built_in ? MakeScene(*built_in, profile) : ReadScene(command.scene);
   scene.frame_rate_hz = command.fps.value_or(scene.frame_rate_hz);
-  scene.exposure_ms = command.readout.simulation.exposure_ms.value_or(scene.exposure_ms);
+  scene.exposure_ms = command.shutter.simulation.exposure_ms.value_or(scene.exposure_ms);
   return scene;
 }
 
@@ -47,7 +47,7 @@ NewFootage PlanOutput(const RenderCommand& command, const Scene& scene) {
 
 RenderOptions OptionsOf(const RenderCommand& command) {
   RenderOptions options = command.options;
-  options.shutter = command.readout.simulation;
+  options.shutter = command.shutter.simulation;
   options.noise = command.noise.value_or(0);
   options.depth = !command.depth.empty();
   options.normals = !command.normals.empty();
@@ -106,7 +106,7 @@ bool AnswersAtEveryCorner(const Profile& camera) {
 std::string SummariseRender(const RenderCommand& command, const Profile& camera,
                             const Renderer& renderer, const ConversionReport& report) {
   const Scene& scene = renderer.scene();
-  const ShutterSimulation& simulation = command.readout.simulation;
+  const ShutterSimulation& simulation = command.shutter.simulation;
   const auto [width, height] = camera.image_size;
   if (command.json) {
     return DumpJson({{"output", command.output.string()},
@@ -147,7 +147,7 @@ void RunRender(const RenderCommand& command) {
   const RenderOptions options = OptionsOf(command);
   const Profile profile = LoadProfile(command.profile);
   const Scene scene = LoadScene(command, profile);
-  const Profile camera = WithReadout(profile, command.readout, scene.frame_rate_hz);
+  const Profile camera = SimulatedCamera(profile, command.shutter, scene.frame_rate_hz);
   const NewFootage footage = PlanOutput(command, scene);
   FrameWriters writers(command, footage);
   std::optional<StagedFile> truth, trajectory;

@@ -53,7 +53,7 @@ void AddRenderOptions(const Command& command, RenderCommand& self) {
       },
       "The first N frames, or A to B-1 (default: the whole scene)");
   command.Number("--fps", self.fps, 1e-3, 1e3, "Frame rate (default: the scene's)");
-  AddReadoutOptions(command, self.readout, "How the shutter is simulated (default: exact)");
+  AddSimulationOptions(command, self.shutter, "How the shutter is simulated (default: exact)");
   AddPictureOptions(command, self);
   AddTruthOptions(command, self);
   command.Flag("--json", self.json, "Print the summary as JSON");

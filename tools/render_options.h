@@ -2,7 +2,7 @@
 
 #include "plumbline/datasets/conversion.h"
 #include "plumbline/tools/profile_input.h"
-#include "plumbline/tools/readout_options.h"
+#include "plumbline/tools/simulation_options.h"
 
 namespace plumbline {
 
@@ -12,7 +12,7 @@ struct RenderCommand {
   std::filesystem::path scene = "board";
   std::optional<double> fps, noise;
   FrameRange frames;
-  ReadoutOptions readout;
+  SimulationOptions shutter;
   RenderOptions options;
   EncodingOptions encoding;
   std::filesystem::path output, depth, normals, motion, truth, trajectory;

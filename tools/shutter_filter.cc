@@ -54,15 +54,13 @@ class ShutterFilter : public PictureFilter {
   ShutterFilter(const ShutterFilterOptions& options, LensOptions lens, const Profile& profile,
                 const PictureFilter& distort, Conversion& conversion)
       : options_(options),
-        readout_(SettleMethod(options)),
-        frame_rate_hz_(FrameRateOf(readout_, conversion.footage)),
+        shutter_(SettleMethod(options)),
+        frame_rate_hz_(FrameRateOf(shutter_, conversion.footage)),
         lens_(std::move(lens)),
-        profile_(WithReadout(profile, readout_, frame_rate_hz_)),
+        profile_(SimulatedCamera(profile, shutter_, frame_rate_hz_)),
         distort_(distort),
         pictures_(ImagesOf(conversion.inputs)) {
-    if (!profile_.rolling_shutter.shutter)
-      throw Error(lens_.profile.file,
-                  "its readout time is undetermined; give it with --readout MS");
+    RequireReadout(profile_, lens_.profile.file);
     for (const auto& [input, files] :
          {std::pair{&options.depth, &depth_files_}, {&options.motion, &motion_files_}}) {
       if (input->empty()) continue;
@@ -79,16 +77,15 @@ class ShutterFilter : public PictureFilter {
   void Apply(const Picture& input, const Picture& output, FramePlace place) const override {
     const Plan& plan = PlanFor(input.size);
     const PictureMotion motion = ReadMotion(plan, input, place.index);
-    ShutterSimulation simulation = readout_.simulation;
+    ShutterSimulation simulation = shutter_.simulation;
     const std::vector<Exposure> sweeps = PlanSweeps(plan.camera, simulation);
     simulation.alternating = false;
     const auto roll_and_distort = [&](const Exposure& sweep, const Picture& result) {
       Profile camera = plan.camera;
       camera.rolling_shutter.shutter = sweep.shutter;
       const Picture rolled = Like(input);
-      shutter_.Apply(camera, simulation, motion, ViewsOf<ConstImageView>(input),
-                     ViewsOf<ImageView>(rolled),
-                     lens_.warp.interpolation != Interpolation::kLinear);
+      roller_.Apply(camera, simulation, motion, ViewsOf<ConstImageView>(input),
+                    ViewsOf<ImageView>(rolled), lens_.warp.interpolation != Interpolation::kLinear);
       distort_.Apply(rolled, result, place);
     };
     roll_and_distort(sweeps.front(), output);
@@ -127,7 +124,7 @@ class ShutterFilter : public PictureFilter {
     if (!plan_) {
       const PlannedWarp planned = PlanWarp(lens_, profile_, size, pictures_.front().path);
       Plan plan{planned.camera, planned.warp.ideal_camera()};
-      if (readout_.simulation.method == ShutterMethod::kMatrix) {
+      if (shutter_.simulation.method == ShutterMethod::kMatrix) {
         plan.cameras =
             MatchFrames(pictures_, ReadCameras(options_.cameras, plan.ideal.pinhole, size),
                         &NumberedCameras::index, options_.cameras);
@@ -197,7 +194,7 @@ class ShutterFilter : public PictureFilter {
       motion.inverse_depth = InverseDepthOf(ReadChannels(depth_files_[index], index, input, true),
                                             convention, motion.pinhole);
     }
-    if (readout_.simulation.method == ShutterMethod::kVelocity) {
+    if (shutter_.simulation.method == ShutterMethod::kVelocity) {
       motion.vectors = MotionVectorsOf(ReadChannels(motion_files_[index], index, input, false),
                                        options_.vectors, input.size);
     }
@@ -205,13 +202,13 @@ class ShutterFilter : public PictureFilter {
   }
 
   ShutterFilterOptions options_;
-  ReadoutOptions readout_;
+  SimulationOptions shutter_;
   double frame_rate_hz_;
   LensOptions lens_;
   Profile profile_;
   const PictureFilter& distort_;
   std::vector<StillFile> pictures_, depth_files_, motion_files_;
-  mutable PostShutter shutter_;
+  mutable PostShutter roller_;
   mutable std::mutex mutex_;
   mutable std::optional<Plan> plan_;
 };

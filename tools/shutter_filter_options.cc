@@ -8,8 +8,8 @@ void AddShutterFilterOptions(const Command& command, ShutterFilterOptions& optio
   const auto is_on = command.Flag(
       "--rolling-shutter", options.is_on,
       "Also give it the profile's readout, from --depth and --cameras or from --motion");
-  for (const Command::Option option :
-       AddReadoutOptions(command, options.readout, "Default: velocity with --motion, else matrix"))
+  for (const Command::Option option : AddSimulationOptions(
+           command, options.shutter, "Default: velocity with --motion, else matrix"))
     option.Needs(is_on);
   const auto depth =
       command.Path("--depth", options.depth, "EXRs with each picture's depth").Needs(is_on);
@@ -34,10 +34,10 @@ void AddShutterFilterOptions(const Command& command, ShutterFilterOptions& optio
       .Needs(motion);
 }
 
-ReadoutOptions SettleMethod(const ShutterFilterOptions& options) {
-  ReadoutOptions readout = options.readout;
-  ShutterMethod& method = readout.simulation.method;
-  if (!readout.has_method)
+SimulationOptions SettleMethod(const ShutterFilterOptions& options) {
+  SimulationOptions shutter = options.shutter;
+  ShutterMethod& method = shutter.simulation.method;
+  if (!shutter.has_method)
     method = options.motion.empty() ? ShutterMethod::kMatrix : ShutterMethod::kVelocity;
   if (method == ShutterMethod::kExact)
     throw UsageError("the exact method needs a scene; use `plumbline render`");
@@ -58,14 +58,14 @@ ReadoutOptions SettleMethod(const ShutterFilterOptions& options) {
     throw UsageError(fmt::format("--motion-kind {} has {} channels; name as many",
                                  NameOf(options.vectors.kind), options.vectors.channels()));
   }
-  return readout;
+  return shutter;
 }
 
-double FrameRateOf(const ReadoutOptions& readout, const FootageOptions& footage) {
+double FrameRateOf(const SimulationOptions& shutter, const FootageOptions& footage) {
   if (footage.fps) return *footage.fps;
   // Vectors span a frame and cameras a readout, so it cancels if all is given in that unit.
-  const bool by_vectors = readout.simulation.method == ShutterMethod::kVelocity;
-  if (readout.readout_fraction ? !readout.simulation.exposure_ms : !by_vectors) return 30;
+  const bool by_vectors = shutter.simulation.method == ShutterMethod::kVelocity;
+  if (shutter.readout_fraction ? !shutter.simulation.exposure_ms : !by_vectors) return 30;
   throw UsageError("give --fps, which relates the frames to times in milliseconds");
 }
 

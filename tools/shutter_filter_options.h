@@ -2,14 +2,14 @@
 
 #include "plumbline/datasets/footage.h"
 #include "plumbline/render/conventions.h"
-#include "plumbline/tools/readout_options.h"
+#include "plumbline/tools/simulation_options.h"
 
 namespace plumbline {
 
 // Of distort --rolling-shutter.
 struct ShutterFilterOptions {
   bool is_on = false;
-  ReadoutOptions readout;
+  SimulationOptions shutter;
   std::filesystem::path depth, cameras, motion;
   std::vector<std::string> depth_channel, motion_channels;
   DepthKind depth_kind = DepthKind::kZ;
@@ -20,7 +20,7 @@ struct ShutterFilterOptions {
 void AddShutterFilterOptions(const Command& command, ShutterFilterOptions& options);
 
 // With the method that the files allow. Both throw UsageError for options that do not go together.
-ReadoutOptions SettleMethod(const ShutterFilterOptions& options);
-double FrameRateOf(const ReadoutOptions& readout, const FootageOptions& footage);
+SimulationOptions SettleMethod(const ShutterFilterOptions& options);
+double FrameRateOf(const SimulationOptions& shutter, const FootageOptions& footage);
 
 }  // namespace plumbline

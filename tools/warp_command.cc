@@ -18,7 +18,7 @@ namespace {
 
 struct WarpCommandOptions {
   LensOptions lens;
-  ShutterOptions shutter;
+  CorrectionOptions shutter;
   ShutterFilterOptions rolling;
   Conversion conversion;
   bool json = false;
@@ -147,7 +147,7 @@ void AddWarpCommand(const Command& command, Direction direction) {
       .Required();
   AddWarpOptions(command, options->lens);
   if (direction == Direction::kUndistort) {
-    AddShutterOptions(command, options->shutter, options->lens);
+    AddCorrectionOptions(command, options->shutter, options->lens);
   } else {
     AddShutterFilterOptions(command, options->rolling);
   }

@@ -77,7 +77,6 @@ std::vector<Sighting> ChooseGrids(std::span<const std::vector<Grid>> grids,
     for (const Glimpse& now : glimpses[i]) {
       for (const Glimpse& beside : glimpses[i]) contest(now, beside);
       // The search stops at the first good grid, so a copy may show only once the board has gone.
-
       for (const Glimpse& then : previous(i)) {
         if (!AlikeInScale(now, then, /*factor=*/1.7F) && Apart(now, then)) contest(now, then);
       }

@@ -138,7 +138,6 @@ std::vector<Saddle> FindSaddles(const Pyramid& pyramid, int level) {
     if (const auto saddle = Examine(pyramid, level, position)) saddles.push_back(*saddle);
   }
   std::ranges::stable_sort(saddles, std::greater(), &Saddle::merit);
-
   return saddles;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include <Eigen/LU>
 #include <fmt/core.h>
@@ -62,6 +63,23 @@ std::vector<std::string> LeaveOutOtherOptics(std::span<View> views) {
                                    Describe(view.optics), Describe(usual)));
   }
   return left_out;
+}
+
+std::pair<double, double> PlaceOf(const Corner& corner) {
+  return {corner.pixel.x(), corner.pixel.y()};
+}
+
+// A clip that loops, or is given twice, tells no more than once, but would narrow every interval.
+void LeaveOutReplays(std::span<const std::span<View>> clips) {
+  const auto by_corners = [](const View* a, const View* b) {
+    return std::ranges::lexicographical_compare(a->corners, b->corners, {}, PlaceOf, PlaceOf);
+  };
+  std::set<const View*, decltype(by_corners)> originals;
+  for (const std::span<View> clip : clips) {
+    for (View& view : clip) {
+      if (!originals.insert(&view).second) view.corners = {};
+    }
+  }
 }
 
 // A second or two of a clip.
@@ -140,6 +158,7 @@ ScreenedViews ScreenViews(const Observations& seen) {
     const ClipTiming timing = RecoverTiming(clip);
     if (std::ranges::any_of(clip, has_board)) screened.clips.push_back(timing);
   }
+  LeaveOutReplays(clips);
   KeepBestPassages(clips, seen.image_size);
   return screened;
 }

@@ -1,7 +1,6 @@
 #include "plumbline/datasets/video/reader.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <thread>
 #include <utility>
@@ -9,23 +8,10 @@
 #include <fmt/core.h>
 
 #include "plumbline/datasets/footage_files.h"
-#include "plumbline/datasets/stills/photo_tags.h"
-#include "plumbline/datasets/video/frame.h"
-#include "plumbline/datasets/video/pixel_format.h"
+#include "plumbline/datasets/video/tags.h"
 
 namespace plumbline {
 namespace {
-
-// A bare stream may state a frame rate, but that is an encoder's setting, not a record.
-bool RecordsTiming(const AVInputFormat& format) {
-  constexpr auto kBareStreams = std::to_array<std::string_view>(
-      {"av1",        "avs2",      "avs3",   "cavsvideo", "dirac",      "dnxhd", "h261",
-       "h263",       "h264",      "hevc",   "image2",    "image2pipe", "m4v",   "mjpeg",
-       "mjpeg_2000", "mpegvideo", "mpjpeg", "obu",       "rawvideo",   "vc1",   "vvc"});
-  const std::string_view name = format.name;
-  return (format.flags & AVFMT_NOTIMESTAMPS) == 0 && !name.ends_with("_pipe") &&
-         std::ranges::find(kBareStreams, name) == kBareStreams.end();
-}
 
 // libav would draw a text file as a film of a terminal.
 bool IsTextArt(AVCodecID codec) {
@@ -58,8 +44,6 @@ VideoReader::VideoReader(const std::filesystem::path& file)
   }
   demuxer_complaint_ = TakeAvComplaint();
   OpenDecoder();
-  has_timing_ = RecordsTiming(*container->iformat) &&
-                AvTag(container->metadata, "comment") != kInventedTimingComment;
 }
 
 VideoReader::VideoReader(std::filesystem::path name, AvContainer camera)
@@ -78,8 +62,7 @@ void VideoReader::OpenDecoder() {
     throw Error(file_, "holds no video; give a video, images or a folder");
   }
   stream_ = container_->streams[index];
-  frame_rate_ = av_guess_frame_rate(container_.get(), stream_, nullptr);
-  if (frame_rate_.num <= 0 || frame_rate_.den <= 0) frame_rate_ = {25, 1};
+  clock_ = VideoClock(*container_, *stream_);
   // WebM's alpha is a second picture, which FFmpeg's own decoders pass over.
   const bool is_vp9 = codec->id == AV_CODEC_ID_VP9;
   if ((is_vp9 || codec->id == AV_CODEC_ID_VP8) && AvTag(stream_->metadata, "alpha_mode") == "1") {
@@ -116,9 +99,9 @@ AvFrame VideoReader::Next(const PacketSink& other_stream) {
       MeetDamage(AvCause(status));
   }
   if (frame->decode_error_flags != 0) MeetDamage("part of the picture is missing");
-  Stamp(*frame);
+  clock_.Stamp(*frame);
   TrackDamage(*frame);
-  CompleteTags(*frame);
+  CompleteTags(*container_, *stream_, *frame);
   ++frames_read_;
   return frame;
 }
@@ -171,7 +154,7 @@ void VideoReader::Seek(int64_t pts) {
   if (status < 0) throw Damaged(AvCause(status));
   avcodec_flush_buffers(decoder_.get());
   frames_read_ = 0;
-  pts_offset_ = 0;
+  clock_.Restart();
   fresh_damage_.clear();
   damage_.reset();
 }
@@ -202,61 +185,16 @@ void VideoReader::CheckNothingIsMissing() const {
   }
   if (container_->duration_estimation_method != AVFMT_DURATION_FROM_STREAM) return;
   const double stated_s = container_->duration / double{AV_TIME_BASE};
-  if (!demuxer_complaint_.empty() && packets_end_s_ < stated_s - 0.5 / av_q2d(frame_rate_)) {
+  if (!demuxer_complaint_.empty() && packets_end_s_ < stated_s - 0.5 / av_q2d(frame_rate())) {
     throw Damaged(demuxer_complaint_);
-  }
-}
-
-void VideoReader::Stamp(AVFrame& frame) {
-  const int64_t usual_duration =
-      std::max<int64_t>(1, av_rescale_q(1, av_inv_q(frame_rate_), stream_->time_base));
-  if (!has_timing_ || frame.pkt_duration <= 0) frame.pkt_duration = usual_duration;
-  frame.pts = has_timing_ ? frame.best_effort_timestamp : AV_NOPTS_VALUE;
-  if (frames_read_ == 0) {
-    if (frame.pts == AV_NOPTS_VALUE) frame.pts = 0;
-  } else if (frame.pts == AV_NOPTS_VALUE) {
-    frame.pts = last_pts_ + last_duration_;
-  } else {
-    // Where joined recordings start their clocks again, time carries on.
-    if (frame.pts + pts_offset_ < last_pts_) pts_offset_ = last_pts_ + last_duration_ - frame.pts;
-    frame.pts = std::max(frame.pts + pts_offset_, last_pts_ + 1);
-  }
-  last_pts_ = frame.pts;
-  last_duration_ = frame.pkt_duration;
-}
-
-// Containers and bitstreams each know a part.
-void VideoReader::CompleteTags(AVFrame& frame) const {
-  const AVCodecParameters& stated = *stream_->codecpar;
-  if (frame.color_range == AVCOL_RANGE_UNSPECIFIED) frame.color_range = stated.color_range;
-  if (frame.color_primaries == AVCOL_PRI_UNSPECIFIED)
-    frame.color_primaries = stated.color_primaries;
-  if (frame.color_trc == AVCOL_TRC_UNSPECIFIED) frame.color_trc = stated.color_trc;
-  if (frame.colorspace == AVCOL_SPC_UNSPECIFIED) frame.colorspace = stated.color_space;
-  frame.sample_aspect_ratio = av_guess_sample_aspect_ratio(container_.get(), stream_, &frame);
-  if (const AVPixelFormat plain = WithoutImpliedRange(FormatOf(frame)); plain != frame.format) {
-    frame.format = plain;
-    frame.color_range = AVCOL_RANGE_JPEG;
   }
 }
 
 std::optional<int> VideoReader::ExpectedFrames() const {
   auto frames = static_cast<double>(stream_->nb_frames);
-  if (frames <= 0) frames = container_->duration / double{AV_TIME_BASE} * av_q2d(frame_rate_);
+  if (frames <= 0) frames = container_->duration / double{AV_TIME_BASE} * av_q2d(frame_rate());
   if (frames < 1 || frames > 1e8) return std::nullopt;
   return static_cast<int>(std::lround(frames));
-}
-
-OpticsTag VideoReader::optics() const {
-  const auto tag = [&](const std::string& name) {
-    for (const std::string prefix : {"com.apple.quicktime.", "com.android.", ""}) {
-      std::string value = AvTag(container_->metadata, (prefix + name).c_str());
-      if (!value.empty()) return value;
-    }
-    return std::string();
-  };
-  return {.camera = CameraName(tag("make"), tag("model")),
-          .lens = AvTag(stream_->metadata, "com.apple.quicktime.camera.lens_model")};
 }
 
 void VideoReader::MeetDamage(std::string_view cause) {

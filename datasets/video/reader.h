@@ -8,13 +8,10 @@
 #include <string>
 
 #include "plumbline/camera/error.h"
-#include "plumbline/camera/frame_source.h"
 #include "plumbline/datasets/video/libav.h"
+#include "plumbline/datasets/video/video_clock.h"
 
 namespace plumbline {
-
-// Marks a video that was made of untimed frames, so that no readout is ever measured from it.
-inline constexpr const char* kInventedTimingComment = "Frame rate assumed by Plumbline";
 
 // Decodes a file's main video stream. Every member throws Error for a file that is unreadable
 // or cut short. It reads on through damage in the middle of a file, but not a camera's.
@@ -45,18 +42,14 @@ class VideoReader {
   const std::filesystem::path& file() const { return file_; }
   const AVFormatContext& container() const { return *container_; }
   const AVStream& stream() const { return *stream_; }
-  // False for a bare stream, whose times libav makes up.
-  bool has_timing() const { return has_timing_; }
-  AVRational frame_rate() const { return frame_rate_; }
+  bool has_timing() const { return clock_.has_timing(); }
+  AVRational frame_rate() const { return clock_.frame_rate(); }
   std::optional<int> ExpectedFrames() const;
-  OpticsTag optics() const;
 
  private:
   void OpenDecoder();
   int ReadPacket(AVPacket& packet);
   void CheckNothingIsMissing() const;
-  void Stamp(AVFrame& frame);
-  void CompleteTags(AVFrame& frame) const;
   void MeetDamage(std::string_view cause);
   void TrackDamage(const AVFrame& frame);
   Error Damaged(std::string_view cause) const;
@@ -65,12 +58,8 @@ class VideoReader {
   AvContainer container_;
   AVStream* stream_ = nullptr;
   AvCodec decoder_;
-  bool has_timing_ = true;
-  AVRational frame_rate_{};
+  VideoClock clock_;
   int frames_read_ = 0;
-  int64_t last_pts_ = AV_NOPTS_VALUE;
-  int64_t last_duration_ = 0;
-  int64_t pts_offset_ = 0;
   double packets_end_s_ = 0;
   int64_t packets_end_byte_ = 0;
   std::string demuxer_complaint_;

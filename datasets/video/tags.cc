@@ -12,6 +12,8 @@ extern "C" {
 
 #include "plumbline/camera/text_file.h"
 #include "plumbline/datasets/exif_turns.h"
+#include "plumbline/datasets/stills/photo_tags.h"
+#include "plumbline/datasets/video/frame.h"
 #include "plumbline/datasets/video/pixel_format.h"
 #include "plumbline/datasets/video/slice.h"
 
@@ -52,6 +54,32 @@ void CopyChapters(const VideoReader& source, int64_t origin_pts, AVFormatContext
 }
 
 }  // namespace
+
+void CompleteTags(AVFormatContext& file, AVStream& video, AVFrame& frame) {
+  const AVCodecParameters& stated = *video.codecpar;
+  if (frame.color_range == AVCOL_RANGE_UNSPECIFIED) frame.color_range = stated.color_range;
+  if (frame.color_primaries == AVCOL_PRI_UNSPECIFIED)
+    frame.color_primaries = stated.color_primaries;
+  if (frame.color_trc == AVCOL_TRC_UNSPECIFIED) frame.color_trc = stated.color_trc;
+  if (frame.colorspace == AVCOL_SPC_UNSPECIFIED) frame.colorspace = stated.color_space;
+  frame.sample_aspect_ratio = av_guess_sample_aspect_ratio(&file, &video, &frame);
+  if (const AVPixelFormat plain = WithoutImpliedRange(FormatOf(frame)); plain != frame.format) {
+    frame.format = plain;
+    frame.color_range = AVCOL_RANGE_JPEG;
+  }
+}
+
+OpticsTag OpticsOf(const VideoReader& source) {
+  const auto tag = [&](const std::string& name) {
+    for (const std::string prefix : {"com.apple.quicktime.", "com.android.", ""}) {
+      std::string value = AvTag(source.container().metadata, (prefix + name).c_str());
+      if (!value.empty()) return value;
+    }
+    return std::string();
+  };
+  return {.camera = CameraName(tag("make"), tag("model")),
+          .lens = AvTag(source.stream().metadata, "com.apple.quicktime.camera.lens_model")};
+}
 
 int ExifOrientation(const AVStream& video) {
   const uint8_t* tag = av_stream_get_side_data(&video, AV_PKT_DATA_DISPLAYMATRIX, nullptr);

@@ -9,5 +9,5 @@ add_executable(interval_coverage interval_coverage.cc)
 target_link_libraries(interval_coverage PRIVATE simulation)
 plumbline_warnings(interval_coverage)
 
-plumbline_test(calib calibrate_test.cc corners_file_test.cc detect_test.cc solve_test.cc
-               LINK simulation Ceres::ceres hwy::hwy)
+plumbline_test(calib calibrate_test.cc corners_file_test.cc detect_test.cc readout_test.cc
+               solve_test.cc LINK simulation Ceres::ceres hwy::hwy)

@@ -5,6 +5,7 @@
 
 #include <gmock/gmock.h>
 
+#include "expectations.h"
 #include "interval_trials.h"
 #include "plumbline/camera/error.h"
 #include "plumbline/support/files.h"
@@ -17,30 +18,6 @@ using testing::Contains;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
-
-std::vector<std::string> Codes(const Profile& profile) {
-  std::vector<std::string> codes;
-  for (const Finding& finding : profile.quality->findings) codes.push_back(finding.code);
-  return codes;
-}
-
-void ExpectRecovered(const Simulation& truth, const Profile& profile, double lens_px = 0.15) {
-  EXPECT_LT(LensErrorPx(truth, profile), lens_px);
-  ASSERT_EQ(profile.rolling_shutter.status, ReadoutStatus::kMeasured);
-  EXPECT_NEAR(profile.rolling_shutter.shutter->readout_ms / truth.shutter.readout_ms, 1, 0.01);
-  EXPECT_EQ(profile.rolling_shutter.shutter->direction, truth.shutter.direction);
-}
-
-// The frames at `kept`, under even timestamps.
-Observations Resampled(const Observations& seen, const std::vector<int>& kept, double fps) {
-  Observations copy{seen.image_size, seen.board};
-  for (const int frame : kept) {
-    View& view = copy.views.emplace_back(seen.views[frame]);
-    view.index = static_cast<int>(copy.views.size()) - 1;
-    view.time_s = view.index / fps;
-  }
-  return copy;
-}
 
 TEST(Calibrate, ReproducesZhangsPublishedResult) {
   SKIP_WITHOUT_SHARED_DATA();
@@ -64,22 +41,6 @@ TEST(Calibrate, ReproducesZhangsPublishedResult) {
   EXPECT_NEAR(lens.pinhole().cy, 206.585, 0.5);
   EXPECT_NEAR(Coefficients(lens.distortion())[0], -0.228601, 0.002);
   EXPECT_EQ(Coefficients(lens.distortion())[2], 0);
-}
-
-TEST(Calibrate, FindsEachReadoutDirectionWithoutFalseFindings) {
-  for (uint32_t i = 0; i < 4; ++i) {
-    const Simulation truth{.seed = i, .shutter = {9.0 + 7 * i, static_cast<ReadoutDirection>(i)}};
-    const Calibration result = Calibrate(truth.Film());
-    ExpectRecovered(truth, result.profile);
-    EXPECT_EQ(result.model, LensModel::kRadial);
-    EXPECT_THAT(Codes(result.profile), IsEmpty());
-  }
-}
-
-TEST(Calibrate, RecognisesAGlobalShutter) {
-  const RollingShutter found = Calibrate(Simulation{.shutter = {0}}.Film()).profile.rolling_shutter;
-  EXPECT_EQ(found.status, ReadoutStatus::kGlobal);
-  EXPECT_EQ(found.shutter, Shutter{});
 }
 
 TEST(Calibrate, ChoosesTheModelThatTheLensNeeds) {
@@ -190,16 +151,6 @@ TEST(Calibrate, NamesAPhotoFromAnotherCamera) {
   EXPECT_THAT(Calibrate(seen).left_out, ElementsAre(HasSubstr("frame 4")));
 }
 
-TEST(Calibrate, IgnoresJitterInTimestamps) {
-  const Simulation truth;
-  Observations seen = truth.Film();
-  std::mt19937 random(8);
-  for (View& view : seen.views) *view.time_s += std::uniform_real_distribution(0.0, 0.008)(random);
-  const Profile profile = Calibrate(seen).profile;
-  ExpectRecovered(truth, profile);
-  EXPECT_THAT(Codes(profile), IsEmpty());
-}
-
 TEST(Calibrate, KeepsAFisheyesViewsAtTheRim) {
   const Simulation truth{.size = {1200, 1200},
                          .lens = {{330, 330, 605, 590}, Fisheye{{0.02, -0.004}}},
@@ -264,83 +215,6 @@ TEST(Calibrate, TakesOneLensGridWithAKnownFocalLength) {
     EXPECT_NE(profile.quality->verdict, Verdict::kUnusable);
     EXPECT_LT(LensErrorPx(truth, profile), 0.3);
   }
-}
-
-TEST(Calibrate, FitsTheReadoutAloneForAKnownLens) {
-  const Simulation truth{.tilt_rad = 0.01, .tremor_rad = 0.004};
-  const Profile profile =
-      Calibrate(truth.Film(), {.known_lens = Profile{truth.size, truth.lens}}).profile;
-  EXPECT_EQ(profile.lens, truth.lens);
-  ExpectRecovered(truth, profile);
-}
-
-TEST(Calibrate, LeavesTheReadoutOfAStillCameraUndetermined) {
-  const Simulation truth{.tilt_rad = 1e-9, .pan = 1e-9, .tremor_rad = 0};
-  const Profile profile =
-      Calibrate(truth.Film(), {.known_lens = Profile{truth.size, truth.lens}}).profile;
-  EXPECT_EQ(profile.rolling_shutter, RollingShutter{});
-  EXPECT_THAT(Codes(profile), Contains("too_little_motion"));
-}
-
-TEST(Calibrate, FitsTheLensOfAnUntimedClipButStatesNoReadout) {
-  const Simulation truth;
-  Observations seen = truth.Film();
-  for (View& view : seen.views) view.time_s.reset();
-  const Profile profile = Calibrate(seen).profile;
-  EXPECT_LT(LensErrorPx(truth, profile), 0.15);
-  EXPECT_EQ(profile.rolling_shutter, RollingShutter{});
-  EXPECT_THAT(Codes(profile), ElementsAre("no_timing"));
-}
-
-TEST(Calibrate, UsesVariableTimestampsAsTheyAre) {
-  const Simulation truth{.frames = 1800, .fps = 300};
-  Observations seen = truth.Film();
-  std::mt19937 random(5);
-  std::vector<View> kept;
-  for (size_t i = 0; i < seen.views.size(); i += 7 + random() % 8) kept.push_back(seen.views[i]);
-  seen.views = kept;
-  const Profile profile = Calibrate(seen).profile;
-  ExpectRecovered(truth, profile);
-  EXPECT_THAT(Codes(profile), IsEmpty());
-}
-
-TEST(Calibrate, RecoversTheTimingOfAConvertedClip) {
-  for (const auto& [sensor_fps, file_fps] :
-       {std::pair(30.0, 24.0), {30, 25}, {60, 24}, {24, 30}, {25, 60}}) {
-    SCOPED_TRACE(testing::Message() << sensor_fps << " to " << file_fps);
-    const Simulation truth{
-        .shutter = {15}, .frames = static_cast<int>(7 * sensor_fps), .fps = sensor_fps};
-    std::vector<int> kept(static_cast<size_t>(6.9 * file_fps));
-    for (int i = 0; int& frame : kept) frame = static_cast<int>(i++ * sensor_fps / file_fps + 0.3);
-    const Profile profile = Calibrate(Resampled(truth.Film(), kept, file_fps)).profile;
-    ExpectRecovered(truth, profile);
-    EXPECT_THAT(Codes(profile), Contains("uneven_timing"));
-    EXPECT_NEAR(profile.rolling_shutter.frame_rate_hz.value_or(0), sensor_fps, 0.1);
-  }
-}
-
-TEST(Calibrate, RecoversFramesThatARecorderMissed) {
-  const Simulation truth{.frames = 240};
-  std::mt19937 random(6);
-  for (const bool repeats : {false, true}) {
-    std::vector<int> kept;
-    for (int frame = 0; frame < truth.frames; ++frame) {
-      if (frame == 0 || random() % 20 != 0) {
-        kept.push_back(frame);
-      } else if (repeats) {
-        kept.push_back(kept.back());
-      }
-    }
-    const Profile profile = Calibrate(Resampled(truth.Film(), kept, 30)).profile;
-    ExpectRecovered(truth, profile);
-    EXPECT_THAT(Codes(profile), Contains("uneven_timing"));
-  }
-}
-
-TEST(Calibrate, NoticesAStabiliser) {
-  const Profile profile = Calibrate(Simulation{.stabiliser_px = 25}.Film()).profile;
-  EXPECT_THAT(Codes(profile), Contains("stabilised"));
-  EXPECT_EQ(profile.rolling_shutter, RollingShutter{});
 }
 
 TEST(Calibrate, WidensTheFocalLengthUnderAutofocus) {

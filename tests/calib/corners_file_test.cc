@@ -58,7 +58,7 @@ TEST(VnlFile, WorksOutTheBoardAndSkipsMarkedCorners) {
   EXPECT_THAT(seen.views[0].corners, testing::IsEmpty());
   EXPECT_EQ(seen.views[1].corners, truth.views[0].corners);
   EXPECT_EQ(seen.views[3].corners.size(), 47);
-  EXPECT_THAT([&] { ReadVnlCorners(folder.Write("bad.vnl", text + "x.jpg 1,5 2 0")); },
+  EXPECT_THAT([&] { ReadVnlCorners(folder.Write("bad.vnl", text + "x.jpg 1 nan 0")); },
               Refuses("line 149"));
   EXPECT_THAT([&] { ReadVnlCorners(folder.Write("cut.vnl", text + "x.jpg 1 2 0")); },
               Refuses("x.jpg has 1 corners"));

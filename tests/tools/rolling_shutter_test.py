@@ -268,3 +268,17 @@ def test_a_near_board_is_not_bent(plumbline, shared):
                 misses += list(np.linalg.norm(flat - corners[:, 2:], axis=1))
         return np.sqrt(np.mean(np.square(misses)))
     assert bend_px("--rolling-shutter") < bend_px()
+
+
+def test_a_bad_first_frame_costs_only_itself(plumbline, frames, tmp_path):
+    camera.write_profile(tmp_path / "lens.json")
+    (tmp_path / "in").mkdir()
+    for index, frame in enumerate(frames[:12]):
+        cv2.imwrite(str(tmp_path / f"in/{index:02}.png"), frame)
+    (tmp_path / "in/00.png").write_text("not a picture")
+    result = plumbline("undistort", "in", "-p", "lens.json", "-o", "out", "--fps", FPS,
+                       "--rolling-shutter", *SAME, status=1)
+    assert "00.png: not a readable image" in result.stderr
+    output = [cv2.imread(str(tmp_path / f"out/{index:02}.png"), cv2.IMREAD_GRAYSCALE)
+              for index in range(5, 12)]
+    assert errors_px(output, TIMES_S[5:12]).max() < 0.15

@@ -14,7 +14,7 @@ from collections.abc import Sequence
 
 SAMPLE = pathlib.Path(__file__).resolve().parents[2] / "datasets/samples/phone.mp4"
 SECONDS = (1, 10, 100)
-PHOTOS = ("640x360", "4608x2592", "14592x8208")
+PHOTOS = ("640x360", "5952x3348", "18880x10620")
 POINTS = (100, 100_000, 1_000_000)
 FAST = "-o out.mp4 --preset ultrafast"
 
@@ -41,7 +41,9 @@ def make_inputs() -> None:
     def ffmpeg(*arguments: object) -> None:
         subprocess.run(["ffmpeg", "-v", "error", *map(str, arguments)], check=True)
     for seconds in SECONDS:
-        ffmpeg("-stream_loop", -1, "-i", SAMPLE, "-t", seconds, "-c", "copy", f"{seconds}.mp4")
+        # Encoded afresh, since calibrate would leave out exact repeats.
+        ffmpeg("-stream_loop", -1, "-i", SAMPLE, "-t", seconds, "-preset", "superfast", "-g", 97,
+               f"{seconds}.mp4")
     for size in PHOTOS:
         ffmpeg("-i", SAMPLE, "-frames:v", 1, "-s", size, "-q:v", 2, f"{size}.jpg")
     for count in POINTS:

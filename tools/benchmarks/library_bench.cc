@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cmath>
 #include <iostream>
+#include <random>
 
 #include <fmt/format.h>
 
@@ -48,6 +49,20 @@ void Row(std::string_view call, std::string_view unit, const Sizes& sizes,
   std::cout << '\n';
 }
 
+// The same moves again and again, with fresh noise, since exact repeats would be left out.
+Observations Retaken(const Observations& take, int frames) {
+  Observations seen{take.image_size, take.board};
+  std::mt19937 random(1);
+  std::normal_distribution noise_px(0.0, 0.03);
+  for (int index = 0; index < frames; ++index) {
+    View& view = seen.views.emplace_back(take.views[index % take.views.size()]);
+    view.index = index;
+    view.time_s = index / 30.0;
+    for (Corner& corner : view.corners) corner.pixel += Pixel(noise_px(random), noise_px(random));
+  }
+  return seen;
+}
+
 Profile TimeCalibration(DecodedFootage& footage) {
   std::map<int, Observations> seen;  // NOLINT(misc-const-correctness): a lambda fills it.
   Row("`DetectBoard`", "frames", kFrameCounts, [&](int frames) {
@@ -59,7 +74,8 @@ Profile TimeCalibration(DecodedFootage& footage) {
   });
   std::map<int, Profile> profiles;  // NOLINT(misc-const-correctness): likewise.
   Row("`Calibrate`", "frames", kFrameCounts, [&](int frames) {
-    return BestTime([&] { profiles[frames] = Calibrate(seen[frames]).profile; });
+    const Observations longer = Retaken(seen[kFrameCounts[1]], frames);
+    return BestTime([&] { profiles[frames] = Calibrate(longer).profile; });
   });
   const Profile& profile = profiles[kFrameCounts[1]];
   Row("`TrackMotion`", "frames", kFrameCounts, [&](int frames) {

@@ -1,4 +1,4 @@
-#include "plumbline/tools/shutter_options.h"
+#include "plumbline/tools/correction_options.h"
 
 #include <utility>
 
@@ -8,7 +8,7 @@
 
 namespace plumbline {
 
-void AddShutterOptions(const Command& command, ShutterOptions& shutter, LensOptions& lens) {
+void AddCorrectionOptions(const Command& command, CorrectionOptions& shutter, LensOptions& lens) {
   command.Flag("--rolling-shutter", shutter.rolling_shutter,
                "Also move each line to the time of its frame's middle line");
   const auto trajectory = command.Path("--trajectory", shutter.trajectory,
@@ -17,43 +17,27 @@ void AddShutterOptions(const Command& command, ShutterOptions& shutter, LensOpti
       .Number("--trajectory-offset", shutter.trajectory_offset_s, -1e12, 1e12,
               "The trajectory's time, in seconds, when the footage's is 0")
       .Needs(trajectory);
-  command.Number("--readout", shutter.readout_ms, 0, 1e4,
-                 "Readout time in milliseconds (default: the profile's)");
-  command.Choice(
-      "--direction", NamesOf(ReadoutDirection{}),
-      [&shutter](size_t index) { shutter.direction = static_cast<ReadoutDirection>(index); },
-      "Readout direction (default: the profile's, or top_to_bottom)");
+  AddReadoutTime(command, shutter.readout);
+  AddReadoutDirection(command, shutter.readout);
   command.Flag("--keep-lens", lens.warp.ideal.keep_lens,
                "Correct only the shutter, and leave the distortion in");
 }
 
-Profile LoadProfile(const LensOptions& lens, const ShutterOptions& shutter) {
+Profile LoadProfile(const LensOptions& lens, const CorrectionOptions& shutter) {
   const FramingOptions& ideal = lens.warp.ideal;
-  if (!shutter.corrects() && (shutter.readout_ms || shutter.direction || ideal.keep_lens)) {
+  if (!shutter.corrects() &&
+      (shutter.readout.readout_ms || shutter.readout.direction || ideal.keep_lens)) {
     throw UsageError("--readout, --direction and --keep-lens need --rolling-shutter");
   }
   if (ideal.keep_lens && ideal.fov_deg) throw UsageError("--keep-lens excludes --fov");
-  Profile profile = LoadProfile(lens.profile);
-  if (!shutter.corrects()) return profile;
-
-  std::optional<Shutter>& own = profile.rolling_shutter.shutter;
-  if (shutter.readout_ms) {
-    profile.rolling_shutter = {ReadoutStatus::kGiven, own.value_or(Shutter{})};
-    own->readout_ms = *shutter.readout_ms;
-  }
-  if (!own) {
-    throw Error(lens.profile.file,
-                "its readout time is undetermined; measure it from a shaky clip of the board with "
-                "`plumbline calibrate CLIP --lens PROFILE`, or give it with --readout MS");
-  }
-  own->direction = shutter.direction.value_or(own->direction);
+  Profile profile = WithReadout(LoadProfile(lens.profile), shutter.readout);
+  if (shutter.corrects()) RequireReadout(profile, lens.profile.file);
   return profile;
 }
 
-PosePath LoadPosePath(const ShutterOptions& shutter, double origin_s) {
+PosePath LoadPosePath(const CorrectionOptions& shutter, double origin_s) {
   std::vector<TimedPose> poses = ReadTum(shutter.trajectory);
-  const double step_s = (poses[poses.size() / 2].time_s - poses[poses.size() / 2 - 1].time_s);
-  if (poses.size() >= 20 && step_s > 2) {
+  if (const double step_s = UsualStepS(poses); poses.size() >= 20 && step_s > 2) {
     throw Error(
         shutter.trajectory,
         fmt::format(

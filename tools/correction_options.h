@@ -6,29 +6,29 @@
 #include <optional>
 
 #include "plumbline/camera/pose_path.h"
+#include "plumbline/tools/readout_options.h"
 #include "plumbline/tools/warp_options.h"
 
 namespace plumbline {
 
-struct ShutterOptions {
+struct CorrectionOptions {
   bool rolling_shutter = false;
   std::filesystem::path trajectory;
   std::optional<double> trajectory_offset_s;
-  std::optional<double> readout_ms;
-  std::optional<ReadoutDirection> direction;
+  ReadoutOptions readout;
 
   bool corrects() const { return rolling_shutter || !trajectory.empty(); }
 };
 
 // --rolling-shutter, --trajectory, --trajectory-offset, --readout, --direction and --keep-lens.
-void AddShutterOptions(const Command& command, ShutterOptions& shutter, LensOptions& lens);
+void AddCorrectionOptions(const Command& command, CorrectionOptions& shutter, LensOptions& lens);
 
 // The profile of -p, with the options' readout in place of its own. Throws if the options do not go
 // together, or if they ask for a correction and nothing gives a readout.
-Profile LoadProfile(const LensOptions& lens, const ShutterOptions& shutter);
+Profile LoadProfile(const LensOptions& lens, const CorrectionOptions& shutter);
 
 // The poses of --trajectory, on a clock that starts at `origin_s`.
-PosePath LoadPosePath(const ShutterOptions& shutter, double origin_s = 0);
+PosePath LoadPosePath(const CorrectionOptions& shutter, double origin_s = 0);
 
 // The ideal camera that suits a frame taken at any time along the path.
 IdealCamera FrameAlongPath(const Profile& profile, const FramingOptions& options,
