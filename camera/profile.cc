@@ -1,6 +1,7 @@
 #include "plumbline/camera/profile.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "plumbline/camera/json_field.h"
 #include "plumbline/camera/text_file.h"
@@ -11,29 +12,57 @@ namespace {
 constexpr std::string_view kProfileFormat = "plumbline-lens-profile";
 constexpr int kProfileVersion = 1;
 constexpr double kLargest = 1e12;
+constexpr double kLongestFocalPx = 1e8;
 constexpr double kLongestReadoutMs = 10'000;
+constexpr double kHighestRateHz = 1e7;
+constexpr double kLargestResidualPx = 1e6;
 
-std::optional<double> OptionalAmount(const JsonField& parent, std::string_view key) {
+std::optional<double> OptionalAmount(const JsonField& parent, std::string_view key,
+                                     double highest) {
   const auto field = parent.Find(key);
-  return field ? std::optional(field->Number(0, kLargest)) : std::nullopt;
+  return field ? std::optional(field->Number(0, highest)) : std::nullopt;
 }
 
-Lens ReadLens(const JsonField& field) {
+// A crop can leave the principal point outside the frame, but not by many focal lengths.
+Pinhole ReadPinhole(const JsonField& field, ImageSize size) {
+  const double fx = field["fx"].Number(1e-3, kLongestFocalPx);
+  const double fy = field["fy"].Number(1e-3, kLongestFocalPx);
+  return {fx, fy, field["cx"].Number(-10 * fx - 1, 10 * fx + size.width),
+          field["cy"].Number(-10 * fy - 1, 10 * fy + size.height)};
+}
+
+// A long lens's frame is a small part of a focal length, where it takes a very large coefficient
+// to have any effect. So the limit goes by what the coefficient alone does at the frame's corner.
+double LargestCoefficient(Distortion model, size_t index, const Pinhole& pinhole, ImageSize size) {
+  const Pixel corner(std::max(pinhole.cx, size.width - pinhole.cx) / pinhole.fx,
+                     std::max(pinhole.cy, size.height - pinhole.cy) / pinhole.fy);
+  const double radius = std::min(1.0, corner.norm());
+  Coefficients(model)[index] = 1;
+  const auto [x, y] = std::visit(
+      [&](const auto& unit) { return unit.Distort(unit.coefficients, Point<double>{radius, 0}); },
+      model);
+  const double effect = std::max(std::hypot(x - radius, y) / radius, 1 / kLargest);
+  return std::min(kLargest, std::pow(10, 5 - std::ceil(std::log10(effect))));
+}
+
+Lens ReadLens(const JsonField& field, ImageSize size) {
   std::vector<std::string_view> models;
   std::ranges::transform(AllModels(), std::back_inserter(models), ModelName);
-  Distortion distortion = AllModels()[field["model"].Choice(models)];
-
+  const Distortion& model = AllModels()[field["model"].Choice(models)];
+  const auto names = CoefficientNames(model);
   std::vector<std::string_view> keys = {"model", "fx", "fy", "cx", "cy"};
-  double* coefficient = Coefficients(distortion).data();
-  for (const std::string_view name : CoefficientNames(distortion)) {
-    if (const auto value = field.Find(name)) *coefficient = value->Number(-kLargest, kLargest);
-    ++coefficient;
-    keys.push_back(name);
-  }
+  keys.insert(keys.end(), names.begin(), names.end());
   field.AllowOnly(keys);
-  return {{field["fx"].Number(1e-3, 1e9), field["fy"].Number(1e-3, 1e9),
-           field["cx"].Number(-1e9, 1e9), field["cy"].Number(-1e9, 1e9)},
-          distortion};
+
+  const Pinhole pinhole = ReadPinhole(field, size);
+  Distortion distortion = model;
+  for (size_t i = 0; i < names.size(); ++i) {
+    const double largest = LargestCoefficient(model, i, pinhole, size);
+    if (const auto value = field.Find(names[i])) {
+      Coefficients(distortion)[i] = value->Number(-largest, largest);
+    }
+  }
+  return {pinhole, distortion};
 }
 
 RollingShutter ReadRollingShutter(const JsonField& field) {
@@ -41,8 +70,8 @@ RollingShutter ReadRollingShutter(const JsonField& field) {
       {"status", "readout_ms", "readout_sigma_ms", "direction", "frame_rate_hz"}));
   const auto readout = field.Find("readout_ms");
   RollingShutter result{.status = readout ? ReadoutStatus::kGiven : ReadoutStatus::kUndetermined,
-                        .readout_sigma_ms = OptionalAmount(field, "readout_sigma_ms"),
-                        .frame_rate_hz = OptionalAmount(field, "frame_rate_hz")};
+                        .readout_sigma_ms = OptionalAmount(field, "readout_sigma_ms", kLargest),
+                        .frame_rate_hz = OptionalAmount(field, "frame_rate_hz", kHighestRateHz)};
   if (const auto status = field.Find("status")) result.status = status->As<ReadoutStatus>();
   if (result.status == ReadoutStatus::kUndetermined) {
     if (readout) readout->Reject("null while the status is undetermined, or the status be given");
@@ -59,8 +88,8 @@ RollingShutter ReadRollingShutter(const JsonField& field) {
 }
 
 Quality ReadQuality(const JsonField& field) {
-  Quality quality{.rms_px = OptionalAmount(field, "rms_px"),
-                  .measured_radius_px = OptionalAmount(field, "measured_radius_px")};
+  Quality quality{.rms_px = OptionalAmount(field, "rms_px", kLargestResidualPx),
+                  .measured_radius_px = OptionalAmount(field, "measured_radius_px", kLargest)};
   if (const auto verdict = field.Find("verdict")) quality.verdict = verdict->As<Verdict>();
   if (const auto sigma = field.Find("sigma")) {
     for (const std::string& name : sigma->Keys()) {
@@ -125,7 +154,8 @@ Profile ParseProfile(std::string_view json_text, const std::filesystem::path& fi
   const Json json = ParseJson(json_text, file);
   const JsonField root(json, file);
   root.RequireFormat(kProfileFormat, kProfileVersion);
-  Profile profile{root["image_size"].Size(), ReadLens(root["lens"])};
+  const ImageSize size = root["image_size"].Size();
+  Profile profile{size, ReadLens(root["lens"], size)};
   if (const auto field = root.Find("rolling_shutter")) {
     profile.rolling_shutter = ReadRollingShutter(*field);
   }

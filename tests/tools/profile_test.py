@@ -59,6 +59,7 @@ def test_wrong_usage(plumbline, options, cause):
 @pytest.mark.parametrize("section, change", [
     ("lens", {"fx": -3}), ("lens", {"k7": 1}), ("lens", {"model": "fisheye"}),
     ("rolling_shutter", {"status": "measured"}), ("image_size", {"width": 0}),
+    ("lens", {"fx": 1e9}), ("lens", {"k1": 1e13}), ("rolling_shutter", {"frame_rate_hz": 1e9}),
 ])
 def test_reader_and_schema_refuse_the_same(plumbline, schema, section, change):
     profile = new(plumbline, "--focal", 900)
