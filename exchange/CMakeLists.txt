@@ -4,10 +4,12 @@ plumbline_library(exchange
   exr.cc
   format.cc
   import.cc
+  lens_form.cc
   minimax.cc
   rasteriser.cc
   reading.cc
   refit.cc
+  sightings.cc
   st_map.cc
   writing.cc
 

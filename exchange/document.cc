@@ -21,6 +21,22 @@ constexpr size_t kMaxKeys = 256;
 constexpr std::string_view kTooLarge =
     "too large or too deeply nested for a lens file; check the path";
 
+// A parser's time and memory go by the words and brackets, which take far less time to count.
+void CheckWordCount(std::string_view text, const std::filesystem::path& file) {
+  constexpr size_t kMaxMillions = 4;
+  size_t count = 0;
+  bool was_gap = true;
+  for (const char letter : text) {
+    const bool is_gap = static_cast<unsigned char>(letter) <= ' ' || letter == ',';
+    if ((was_gap && !is_gap) || letter == '[' || letter == '{' || letter == '<') ++count;
+    if (count > kMaxMillions * 1'000'000) {
+      throw Error(file, fmt::format("over {} million words and numbers; keep only the lens's",
+                                    kMaxMillions));
+    }
+    was_gap = is_gap;
+  }
+}
+
 Words Split(std::string_view text, std::string_view separators) {
   Words words;
   size_t start = 0;
@@ -52,13 +68,14 @@ class TreeBuilder {
 
   // As OpenCV writes it: a list is words in a row, or elements named "_".
   Json FromXml(const pugi::xml_node& node, int depth) {
-    Spend(depth, 0);
+    if (depth > kMaxDepth) throw Error(file_, kTooLarge);
     Json object = Json::object();
     Json list = Json::array();
     for (const pugi::xml_node& child : node) {
       if (child.type() != pugi::node_element) {
-        for (const auto word : Split(child.value(), " \t\r\n\"")) {
-          Spend(depth, 0);
+        for (std::string_view word : Split(child.value(), kBlank)) {
+          if (word.starts_with('"')) word.remove_prefix(1);
+          if (word.ends_with('"')) word.remove_suffix(1);
           list.push_back(ValueOfWord(word));
         }
       } else if (child.name() == std::string_view("_")) {
@@ -68,7 +85,7 @@ class TreeBuilder {
       }
     }
     if (!object.empty()) return object;
-    return list.size() == 1 ? list.front() : list;
+    return std::move(list.size() == 1 ? list.front() : list);
   }
 
  private:
@@ -136,12 +153,50 @@ Json ParseYaml(std::string text, const std::filesystem::path& file) {
 }
 
 Json ParseXml(std::string_view text, const std::filesystem::path& file) {
+  CheckWordCount(text, file);
   pugi::xml_document document;
   if (const auto result = document.load_buffer(text.data(), text.size()); !result) {
     throw Error(file, fmt::format("not valid XML ({}); correct it or write it again",
                                   result.description()));
   }
   return TreeBuilder(file).FromXml(document.document_element(), 0);
+}
+
+// OpenCV escapes apostrophes, and like Python it writes NaN and infinity as bare words. Those
+// become text, so that they are refused only where a lens needs a number.
+std::string AsStandardJson(std::string_view text) {
+  std::string json;
+  size_t copied = 0;
+  const auto copy_to = [&](size_t end) {
+    json += text.substr(copied, end - copied);
+    copied = end;
+  };
+  bool is_quoted = false;
+  for (size_t at = 0; at < text.size(); ++at) {
+    const char letter = text[at];
+    const auto is_at = [&](std::string_view part) { return text.substr(at).starts_with(part); };
+    if (letter == '"') {
+      is_quoted = !is_quoted;
+    } else if (is_quoted) {
+      if (letter != '\\') continue;
+      if (is_at("\\'")) {
+        copy_to(at);
+        ++copied;
+      }
+      ++at;
+    } else if (letter == '/') {
+      const std::string_view closing = is_at("/*") ? "*/" : "\n";
+      at = std::min(text.find(closing, at + 2), text.size()) + closing.size() - 1;
+    } else if ((letter == 'N' && (is_at("Nan") || is_at("NaN"))) ||
+               (letter == 'I' && is_at("Inf"))) {
+      copy_to(text.find_last_not_of("-.", at - 1) + 1);
+      json += '"';
+      copy_to(at + (is_at("Infinity") ? 8 : 3));
+      json += '"';
+      at = copied - 1;
+    }
+  }
+  return json.append(text.substr(copied));
 }
 
 // A Python dictionary is YAML too, but for the b'...' in which mrcal keeps its observations.
@@ -161,11 +216,13 @@ Json ParseTree(std::string_view text, const std::filesystem::path& file) {
   if (has("'lensmodel'") || has("\"lensmodel\"")) {
     return ParseYaml(WithoutPythonBytes(text), file);
   }
-  if (start.find_first_of("{[/") == 0) return ParseJson(text, file);
-  return ParseYaml(std::string(text), file);
+  if (start.substr(0, 1).find_first_of("{[/") != 0) return ParseYaml(std::string(text), file);
+  CheckWordCount(text, file);
+  return ParseJson(AsStandardJson(text), file);
 }
 
-std::vector<Words> WordsByLine(std::string_view text) {
+std::vector<Words> WordsByLine(std::string_view text, const std::filesystem::path& file) {
+  CheckWordCount(text, file);
   std::vector<Words> lines;
   for (const std::string_view line : Split(text, "\r\n")) {
     Words words = Split(line.substr(0, line.find('#')), " \t,");

@@ -73,6 +73,7 @@ void CheckExportOptions(const ExportOptions& options) {
   if (!(options.sensor_width_mm > 0 && options.sensor_width_mm <= 1e4)) {
     throw Error("the sensor's width must be between 0 and 10000 mm");
   }
+  if (!(options.overscan.percent >= 0)) throw Error("the overscan must be 0% or more");
   if (!format.name.starts_with("stmap")) {
     if (options.overscan != StMapOverscan{}) throw Error("--overscan is only for ST maps");
   } else if (!options.file.empty() && Lowercase(options.file.extension().string()) != ".exr") {

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "plumbline/exchange/document.h"
 #include "plumbline/exchange/reading.h"
@@ -19,6 +20,8 @@ struct Format {
   // A readable format knows its files by their first lines of words, or else by their keys.
   bool (*claims_lines)(std::span<const Words> lines) = nullptr;
   bool (*claims_tree)(const JsonField& root) = nullptr;
+  // The names that the file gives its cameras. The user's choice among them is Reading::camera.
+  std::vector<std::string> (*cameras)(const Reading& in) = nullptr;
   Profile (*read)(Reading& in) = nullptr;
 
   // Gets a lens that the format holds, and returns the file's text.

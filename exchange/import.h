@@ -31,4 +31,8 @@ Imported ImportProfile(const std::filesystem::path& file, const ImportOptions& o
 Imported ParseLensFile(std::string_view text, const ImportOptions& options = {},
                        const std::filesystem::path& file = "lens file");
 
+// How many cameras ImportOptions::camera can choose among: 0 or 1 where there is no choice, as in
+// anything but a lens file. Reads only a regular file, and so never drains a pipe.
+size_t CountCameras(const std::filesystem::path& file);
+
 }  // namespace plumbline

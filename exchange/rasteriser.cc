@@ -2,7 +2,7 @@
 
 #include <numbers>
 
-#include "plumbline/exchange/refit.h"
+#include "plumbline/exchange/sightings.h"
 
 namespace plumbline {
 

@@ -6,36 +6,8 @@
 #include <fmt/format.h>
 
 #include "plumbline/camera/error.h"
-#include "plumbline/camera/text_file.h"
 
 namespace plumbline {
-namespace {
-
-std::string SomeOf(std::span<const std::string> names) {
-  constexpr size_t kMost = 6;
-  if (names.size() <= kMost) return fmt::format("{:.40}", fmt::join(names, ", "));
-  return fmt::format("{:.40}, ... {:.40}", fmt::join(names.first(3), ", "), names.back());
-}
-
-}  // namespace
-
-size_t Reading::ChooseCamera(std::span<const std::string> names) const {
-  if (options.camera.empty()) {
-    if (names.size() == 1) return 0;
-    Refuse(fmt::format("holds {} cameras ({}); choose one with --profile-camera", names.size(),
-                       SomeOf(names)));
-  }
-  const auto found = std::ranges::find(names, Lowercase(options.camera), Lowercase);
-  if (found == names.end()) {
-    Refuse(fmt::format("has no camera \"{:.40}\"; give --profile-camera one of {}", options.camera,
-                       SomeOf(names)));
-  }
-  if (std::ranges::count(names, *found) > 1) {
-    Refuse(
-        fmt::format("has several cameras named \"{:.40}\"; rename or remove the others", *found));
-  }
-  return found - names.begin();
-}
 
 ImageSize Reading::Size(std::optional<ImageSize> recorded) const {
   if (recorded) return *recorded;
@@ -105,8 +77,13 @@ std::optional<JsonField> FindAny(const JsonField& parent,
   return std::nullopt;
 }
 
+bool IsSet(const JsonField& parent, std::string_view key) {
+  const auto flag = parent.Find(key);
+  return flag && flag->Boolean();
+}
+
 double AnyNumber(const JsonField& field) {
-  // YAML's .nan and .inf arrive as text.
+  // NaN and infinity arrive as text.
   if (field.json().is_string()) field.Reject("a number, without quotes, and finite");
   return field.Number(-1e12, 1e12);
 }

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "plumbline/camera/json_field.h"
+#include "plumbline/exchange/document.h"
 #include "plumbline/exchange/import.h"
 #include "plumbline/exchange/refit.h"
 
@@ -19,13 +20,13 @@ namespace plumbline {
 struct Reading {
   std::string_view text;
   const std::filesystem::path& file;
-  JsonField root;  // Empty for a format made of lines.
+  std::span<const Words> lines;  // Of a format made of lines; else empty.
+  JsonField root;                // Of any other; else empty.
   const ImportOptions& options;
+  size_t camera = 0;  // Which of Format::cameras to read.
   std::optional<double> refit_error_px;
   std::vector<std::string> notes;
 
-  // Which of the file's cameras is meant.
-  size_t ChooseCamera(std::span<const std::string> names) const;
   // The file's own, or else the caller's.
   ImageSize Size(std::optional<ImageSize> recorded) const;
   // From coefficients in OpenCV's order. Without a model, their number or the caller must tell.
@@ -42,6 +43,8 @@ struct Reading {
 std::optional<JsonField> FindAny(const JsonField& parent,
                                  std::initializer_list<std::string_view> keys);
 
+// False if absent.
+bool IsSet(const JsonField& parent, std::string_view key);
 double AnyNumber(const JsonField& field);
 double NumberOr(const JsonField& parent, std::string_view key, double otherwise);
 // In reading order, from a list, a list of rows, or a matrix with "data".

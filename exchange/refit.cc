@@ -1,11 +1,12 @@
 #include "plumbline/exchange/refit.h"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <numbers>
 
 #include <Eigen/Cholesky>
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include "plumbline/exchange/minimax.h"
 
@@ -16,24 +17,6 @@ using Points = Eigen::Matrix2Xd;
 
 // Further out, a pinhole's polynomial is too steep to fit.
 constexpr double kWidestPinholeRayRad = 85 * std::numbers::pi / 180;
-
-// A form's coefficient: its place in the model's list, and the power of the radius that it scales.
-struct Term {
-  int index;
-  int power;
-};
-
-std::span<const Term> TermsOf(LensForm form) {
-  static constexpr auto kPinhole =
-      std::to_array<Term>({{0, 2}, {1, 4}, {3, 1}, {4, 1}, {2, 6}, {5, 2}, {6, 4}, {7, 6}});
-  static constexpr auto kFisheye = std::to_array<Term>({{0, 2}, {1, 4}, {2, 6}, {3, 8}});
-  if (form == LensForm::kFisheye) return kFisheye;
-  return std::span(kPinhole).first(std::array{4, 5, 8}[static_cast<int>(form)]);
-}
-
-Distortion ModelOf(LensForm form) {
-  return form == LensForm::kFisheye ? Distortion(Fisheye{}) : Distortion(BrownConrady{});
-}
 
 // With no test for a fold, as other tools evaluate it; but NaN if there is a pole among the points.
 Points Distorted(const Distortion& distortion, Points points) {
@@ -95,7 +78,9 @@ struct Samples {
 };
 
 // A fit uses some hundreds of the sightings, and is judged on all.
-size_t StrideFor(std::span<const Sighting> sightings) { return sightings.size() > 2000 ? 13 : 1; }
+size_t StrideFor(std::span<const Sighting> sightings) {
+  return sightings.size() > 2000 ? kSampleStride : 1;
+}
 
 // The unknowns of a fit: a form's coefficients, each scaled by its effect on the outermost point.
 struct Unknowns {
@@ -161,56 +146,6 @@ Eigen::VectorXd BestFit(const std::vector<Eigen::VectorXd>& starts, const Sample
 }
 
 }  // namespace
-
-bool HasForm(const Lens& lens, LensForm form) {
-  Distortion rest = lens.distortion();
-  if (rest.index() != ModelOf(form).index()) return false;
-  for (const Term& term : TermsOf(form)) Coefficients(rest)[term.index] = 0;
-  return rest == ModelOf(form);
-}
-
-std::string DescribeForm(LensForm form) {
-  std::vector<std::string_view> names;
-  for (const Term& term : TermsOf(form))
-    names.push_back(CoefficientNames(ModelOf(form))[term.index]);
-  return fmt::format("{} {}", ModelName(ModelOf(form)), fmt::join(names, ", "));
-}
-
-std::string_view CalibrateOptionsFor(LensForm form) {
-  return std::array{"--model brown --fix k3", "--model brown --fix k4,k5,k6", "--model rational",
-                    "--model fisheye"}[static_cast<int>(form)];
-}
-
-std::vector<Pixel> SampleFrame(ImageSize size) {
-  // 144 is 1 past a multiple of the fits' stride and 105 is too, so they meet all four corners.
-  constexpr int kColumns = 144;
-  constexpr int kRows = 105;
-  std::vector<Pixel> pixels;
-  for (int row = 0; row < kRows; ++row) {
-    for (int column = 0; column < kColumns; ++column) {
-      pixels.emplace_back(size.width * (column / (kColumns - 1.0)) - 0.5,
-                          size.height * (row / (kRows - 1.0)) - 0.5);
-    }
-  }
-  return pixels;
-}
-
-std::vector<Sighting> SampleLens(const Lens& lens, ImageSize size, double radius_px) {
-  std::vector<Pixel> pixels = SampleFrame(size);
-  const Pixel centre(lens.pinhole().cx, lens.pinhole().cy);
-  for (Pixel& pixel : pixels) {
-    // On to the rim, where a fit misses most.
-    if ((pixel - centre).norm() > radius_px)
-      pixel = centre + radius_px * (pixel - centre).normalized();
-  }
-  std::vector<Ray> rays(pixels.size());
-  lens.Unproject(pixels, rays);
-  std::vector<Sighting> sightings;
-  for (size_t i = 0; i < pixels.size(); ++i) {
-    if (!rays[i].hasNaN()) sightings.push_back({rays[i], pixels[i]});
-  }
-  return sightings;
-}
 
 Refit RefitLens(const Profile& profile, LensForm form) {
   const std::vector<Sighting> frame = SampleLens(profile.lens, profile.image_size);

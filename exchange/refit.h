@@ -2,40 +2,17 @@
 
 // Fits one lens formula to another. A fit keeps the camera's axes, and minimises the worst error.
 
-#include <cmath>
 #include <span>
 #include <string>
-#include <string_view>
-#include <vector>
 
 #include "plumbline/camera/profile.h"
+#include "plumbline/exchange/lens_form.h"
+#include "plumbline/exchange/sightings.h"
 
 namespace plumbline {
 
 // A refit that misses by more than this is used only on request.
 inline constexpr double kRefitLimitPx = 0.5;
-
-// The sets of coefficients that other tools have.
-enum class LensForm {
-  kWithoutK3,  // k1, k2, p1, p2.
-  kBrown,      // And k3.
-  kRational,   // And k4 to k6.
-  kFisheye,
-};
-bool HasForm(const Lens& lens, LensForm form);
-std::string DescribeForm(LensForm form);
-// The options that make `plumbline calibrate` fit it.
-std::string_view CalibrateOptionsFor(LensForm form);
-
-struct Sighting {
-  Ray ray;
-  Pixel pixel;
-};
-
-// A fine grid from edge to edge.
-std::vector<Pixel> SampleFrame(ImageSize size);
-// What the lens sees on that grid, short of its fold, out to a distance from the principal point.
-std::vector<Sighting> SampleLens(const Lens& lens, ImageSize size, double radius_px = HUGE_VAL);
 
 // An error is infinite where the form cannot see some of the rays at all.
 struct Refit {

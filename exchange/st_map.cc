@@ -5,7 +5,7 @@
 
 #include "plumbline/camera/error.h"
 #include "plumbline/exchange/rasteriser.h"
-#include "plumbline/exchange/refit.h"
+#include "plumbline/exchange/sightings.h"
 
 namespace plumbline {
 namespace {

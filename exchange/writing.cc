@@ -6,6 +6,13 @@
 
 namespace plumbline {
 
+Eigen::Vector2d Writing::SecondsPerPixel() const {
+  const Shutter shutter = profile.rolling_shutter.shutter.value_or(Shutter{});
+  const ImageSize size = profile.image_size;
+  return {shutter.DelaySeconds(size, MiddlePixel(size) + Pixel::UnitX()),
+          shutter.DelaySeconds(size, MiddlePixel(size) + Pixel::UnitY())};
+}
+
 IdealCamera Writing::Frame(Framing otherwise) {
   result.framing = options.ideal.value_or(FramingOptions{otherwise});
   return result.ideal.emplace(FrameIdealCamera(profile, result.framing));
@@ -14,10 +21,9 @@ IdealCamera Writing::Frame(Framing otherwise) {
 void Writing::NoteReadout(const Pixel& origin, const Pixel& step, std::string_view unit) {
   if (!has_rolling_shutter()) return;
   const Shutter& shutter = *profile.rolling_shutter.shutter;
-  const ImageSize size = profile.image_size;
-  const Pixel middle((size.width - 1) / 2.0, (size.height - 1) / 2.0);
-  const int axis = shutter.DelaySeconds(size, middle + Pixel::UnitX()) != 0 ? 0 : 1;
-  const double delay_s = shutter.DelaySeconds(size, middle + Pixel::Unit(axis)) / step[axis];
+  const Pixel middle = MiddlePixel(profile.image_size);
+  const int axis = SecondsPerPixel().x() != 0 ? 0 : 1;
+  const double delay_s = SecondsPerPixel()[axis] / step[axis];
   const auto fps = profile.rolling_shutter.frame_rate_hz;
   Note(fmt::format(
       "{0} has no place for the {1:.6g} ms readout{2}: a point at {3}, in {4}, is read "

@@ -25,6 +25,8 @@ struct Writing {
   bool has_rolling_shutter() const {
     return profile.rolling_shutter.shutter && profile.rolling_shutter.shutter->readout_ms > 0;
   }
+  // How much later a pixel is read than the one to its left, and the one above. 0 if not known.
+  Eigen::Vector2d SecondsPerPixel() const;
 
   // The ideal camera that the caller asked for, or else this one.
   IdealCamera Frame(Framing otherwise);
@@ -37,6 +39,8 @@ struct Writing {
   // For a tool whose fisheye starts from the plane z = 1, as OpenCV's does.
   void NoteRaysPastRightAngle();
 };
+
+inline Pixel MiddlePixel(ImageSize size) { return Pixel(size.width - 1, size.height - 1) / 2; }
 
 // With every digit, and always a point: YAML 1.1 takes 1e-05 for text, and GLSL takes 1 for an int.
 std::string Decimal(double value);

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "plumbline/camera/error.h"
 #include "plumbline/camera/text_file.h"
 #include "plumbline/exchange/format.h"
 
@@ -34,19 +35,24 @@ bool IsColmapLine(const Words& words) {
   return words.size() > 4 && is_number(0) && !is_number(1) && is_number(2) && is_number(3);
 }
 
-Profile ReadColmap(Reading& in) {
-  const std::vector<Words> lines = WordsByLine(in.text);
+std::vector<std::string> ColmapCameras(const Reading& in) {
   std::vector<std::string> ids;
-  for (const Words& words : lines) {
+  for (const Words& words : in.lines) {
+    if (IsColmapLine(words)) ids.emplace_back(words[0]);
+  }
+  return ids;
+}
+
+Profile ReadColmap(Reading& in) {
+  for (const Words& words : in.lines) {
     if (!IsColmapLine(words)) {
       in.Refuse(
           fmt::format("the line that starts \"{:.40}\" is not ID MODEL WIDTH HEIGHT PARAMS; "
                       "correct it, or start it with #",
                       words[0]));
     }
-    ids.emplace_back(words[0]);
   }
-  const Words& words = lines[in.ChooseCamera(ids)];
+  const Words& words = in.lines[in.camera];
   const auto model =
       std::ranges::find(kColmapModels, Lowercase(std::string(words[1])), &ColmapModel::name);
   if (model == kColmapModels.end()) in.RefuseModel(words[1]);
@@ -66,6 +72,9 @@ Profile ReadColmap(Reading& in) {
 }
 
 std::string WriteColmap(Writing& out) {
+  if (Lowercase(out.options.file.extension().string()) == ".bin") {
+    throw Error("only COLMAP's text is written, and not its .bin; name the output cameras.txt");
+  }
   out.NoteReadout({0.5, 0.5});
   out.NoteRaysPastRightAngle();
   const auto [name, count] = [&]() -> std::pair<std::string_view, size_t> {
@@ -96,6 +105,7 @@ Format ColmapFormat() {
                 return std::ranges::any_of(lines.first(std::min<size_t>(2, lines.size())),
                                            IsColmapLine);
               },
+          .cameras = ColmapCameras,
           .read = ReadColmap,
           .write = WriteColmap};
 }

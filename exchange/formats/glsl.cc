@@ -25,14 +25,12 @@ std::string GlslShutter(Writing& out) {
   const auto& known = out.profile.rolling_shutter.shutter;
   if (!known) out.Note("the profile has no readout, so cameraLineTime is always 0");
   const Shutter shutter = known.value_or(Shutter{});
-  const ImageSize size = out.profile.image_size;
-  const Pixel middle((size.width - 1) / 2.0, (size.height - 1) / 2.0);
+  const Eigen::Vector2d delay_s = out.SecondsPerPixel();
   return fmt::format(
       "const float kCameraReadoutSeconds = {};  // {}.\n"
       "const vec2 kCameraSecondsPerPixel = vec2({});\n",
       Decimal(shutter.readout_ms / 1000), known ? NameOf(shutter.direction) : "Not known",
-      Decimals({shutter.DelaySeconds(size, middle + Pixel::UnitX()),
-                shutter.DelaySeconds(size, middle + Pixel::UnitY())}));
+      Decimals({delay_s.x(), delay_s.y()}));
 }
 
 std::string WriteGlsl(Writing& out) {

@@ -14,11 +14,6 @@ namespace {
 constexpr std::array<std::string_view, 4> kGyroflowDirections = {"TopToBottom", "BottomToTop",
                                                                  "LeftToRight", "RightToLeft"};
 
-bool IsSet(const JsonField& root, std::string_view key) {
-  const auto flag = root.Find(key);
-  return flag && flag->Boolean();
-}
-
 Distortion GyroflowModel(const Reading& in) {
   if (const auto warp = in.root.Find("digital_lens"); warp && !warp->Text().empty()) {
     in.RefuseModel("the digital lens " + warp->Text());
@@ -35,11 +30,9 @@ Distortion GyroflowModel(const Reading& in) {
 }
 
 // A zoom lens has further calibrations, by its position.
-JsonField GyroflowCalibration(Reading& in) {
+std::vector<std::string> GyroflowPositions(const Reading& in) {
   const auto zoom = in.root.Find("interpolations");
-  if (!zoom || zoom->json().empty()) return in.root["fisheye_params"];
-  const std::vector<std::string> positions = zoom->Keys();
-  return (*zoom)[positions[in.ChooseCamera(positions)]];
+  return zoom && !zoom->json().empty() ? zoom->Keys() : std::vector<std::string>{};
 }
 
 RollingShutter GyroflowShutter(const JsonField& root) {
@@ -53,7 +46,7 @@ RollingShutter GyroflowShutter(const JsonField& root) {
           static_cast<ReadoutDirection>(direction->Choice(kGyroflowDirections));
     }
   }
-  if (const double fps = NumberOr(root, "fps", 0); fps > 0) known.frame_rate_hz = fps;
+  if (const double fps = NumberOr(root, "fps", 0); fps != 0) known.frame_rate_hz = fps;
   return known;
 }
 
@@ -70,7 +63,9 @@ int StoredSide(Reading& in, int calibrated, std::string_view key) {
 
 Profile ReadGyroflow(Reading& in) {
   const Distortion model = GyroflowModel(in);
-  const JsonField calibration = GyroflowCalibration(in);
+  const std::vector<std::string> positions = GyroflowPositions(in);
+  const JsonField calibration = positions.empty() ? in.root["fisheye_params"]
+                                                  : in.root["interpolations"][positions[in.camera]];
   const ImageSize calibrated =
       SizeFrom(in.root["calib_dimension"]["w"], in.root["calib_dimension"]["h"]);
   auto [fx, fy, cx, cy] = PinholeFromMatrix(calibration["camera_matrix"]);
@@ -93,7 +88,7 @@ Profile ReadGyroflow(Reading& in) {
                   Lens({fx * scale_x / crop, fy * scale_y / crop, cx * scale_x, cy * scale_y},
                        in.OpenCvDistortion(coefficients, model)),
                   GyroflowShutter(in.root)};
-  if (const double rms_px = NumberOr(calibration, "RMS_error", 0); rms_px > 0) {
+  if (const double rms_px = NumberOr(calibration, "RMS_error", 0); rms_px != 0) {
     profile.quality = Quality{.rms_px = rms_px};
   }
   return profile;
@@ -135,6 +130,7 @@ Format GyroflowFormat() {
       .name = "gyroflow",
       .label = "Gyroflow",
       .claims_tree = [](const JsonField& root) { return root.Find("fisheye_params").has_value(); },
+      .cameras = GyroflowPositions,
       .read = ReadGyroflow,
       .write = WriteGyroflow};
 }

@@ -27,8 +27,7 @@ Distortion ReadKalibrDistortion(const Reading& in, const JsonField& camera) {
 }
 
 Profile ReadKalibr(Reading& in) {
-  const std::vector<std::string> names = KalibrCameras(in.root);
-  const JsonField camera = in.root[names[in.ChooseCamera(names)]];
+  const JsonField camera = in.root[KalibrCameras(in.root)[in.camera]];
   if (const std::string model = Lowercase(camera["camera_model"].Text()); model != "pinhole") {
     in.RefuseModel(model);
   }
@@ -45,11 +44,8 @@ Profile ReadKalibr(Reading& in) {
 }
 
 std::string KalibrLineDelay(Writing& out) {
-  const auto& shutter = out.profile.rolling_shutter.shutter;
-  if (!shutter) return "";
-  const ImageSize size = out.profile.image_size;
-  const double middle_row = (size.height - 1) / 2.0;
-  const double delay_s = shutter->DelaySeconds(size, {(size.width - 1) / 2.0, middle_row + 1});
+  if (!out.profile.rolling_shutter.shutter) return "";
+  const double delay_s = out.SecondsPerPixel().y();
   if (out.has_rolling_shutter() && delay_s == 0) {
     out.NoteReadout();
     out.Note(
@@ -59,7 +55,7 @@ std::string KalibrLineDelay(Writing& out) {
   if (delay_s < 0) out.Note("line_delay is negative, as this camera reads from the bottom up");
   if (delay_s != 0) {
     out.Note(fmt::format("Kalibr stamps a frame at row 0: add {:.6g} s to the middle line's time",
-                         -delay_s * middle_row));
+                         -delay_s * MiddlePixel(out.profile.image_size).y()));
   }
   return fmt::format("  line_delay: {}\n", Decimal(delay_s));
 }
@@ -88,6 +84,7 @@ Format KalibrFormat() {
   return {.name = "kalibr",
           .label = "Kalibr",
           .claims_tree = [](const JsonField& root) { return !KalibrCameras(root).empty(); },
+          .cameras = [](const Reading& in) { return KalibrCameras(in.root); },
           .read = ReadKalibr,
           .write = WriteKalibr,
           .pinhole_form = LensForm::kWithoutK3};

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include <fmt/core.h>
 
@@ -12,55 +13,82 @@
 namespace plumbline {
 namespace {
 
-constexpr size_t kMaxNerfFrames = 200'000;
+using NerfKeys = std::map<std::string, Json>;
 
-// A frame's own lens keys, over those at the top.
-Json NerfLensKeys(const JsonField& root, const JsonField& frame) {
-  static const Words names =
-      WordsByLine(
-          "w h fl_x fl_y camera_angle_x camera_angle_y cx cy k1 k2 k3 k4 k5 k6 p1 p2 "
-          "distortion_params camera_model is_fisheye latlong equirectangular ftheta_p0")
-          .front();
-  Json keys = Json::object();
-  for (const std::string_view key : names) {
-    if (const auto field = frame.Find(key) ? frame.Find(key) : root.Find(key)) {
-      // Checked first, since it is copied for every frame.
-      if (DumpJson(field->json(), -1).size() > 1000) field->Reject("shorter");
-      keys[std::string(key)] = field->json();
-    }
+// An object's lens keys, less those that only repeat `inherited`.
+NerfKeys NerfLensKeys(const Json& object, const NerfKeys& inherited = {}) {
+  static const Words names = {"w",
+                              "h",
+                              "fl_x",
+                              "fl_y",
+                              "camera_angle_x",
+                              "camera_angle_y",
+                              "cx",
+                              "cy",
+                              "k1",
+                              "k2",
+                              "k3",
+                              "k4",
+                              "k5",
+                              "k6",
+                              "p1",
+                              "p2",
+                              "distortion_params",
+                              "camera_model",
+                              "is_fisheye",
+                              "latlong",
+                              "equirectangular",
+                              "ftheta_p0"};
+  NerfKeys keys;
+  for (const auto& item : object.items()) {
+    const std::string key = Lowercase(item.key());
+    if (item.value().is_null() || std::ranges::count(names, key) == 0) continue;
+    if (!inherited.contains(key) || inherited.at(key) != item.value()) keys[key] = item.value();
   }
   return keys;
 }
 
-Json ChooseNerfCamera(const Reading& in) {
+std::vector<JsonField> NerfFrames(const Reading& in) {
   const auto list = in.root.Find("frames");
-  if (list && list->json().size() > kMaxNerfFrames) {
-    in.Refuse(fmt::format("has over {} frames; keep only the lens's keys", kMaxNerfFrames));
-  }
-  const std::vector<JsonField> frames = list ? list->Items() : std::vector<JsonField>{};
-  Json first = NerfLensKeys(in.root, frames.empty() ? in.root : frames.front());
+  return list ? list->Items() : std::vector<JsonField>{};
+}
+
+// Frames that all have one lens are one camera, though any of them may be asked for.
+std::vector<std::string> NerfCameras(const Reading& in) {
+  const std::vector<JsonField> frames = NerfFrames(in);
+  if (frames.empty()) return {};
+  const NerfKeys top = NerfLensKeys(in.root.json());
+  const NerfKeys first = NerfLensKeys(frames.front().json(), top);
   const auto is_same = [&](const JsonField& frame) {
-    return NerfLensKeys(in.root, frame) == first;
+    return NerfLensKeys(frame.json(), top) == first;
   };
-  if (std::ranges::all_of(frames, is_same)) return first;
+  if (in.options.camera.empty() && std::ranges::all_of(frames, is_same)) return {};
   std::vector<std::string> names;
   names.reserve(frames.size());
   for (const JsonField& frame : frames) names.push_back(frame["file_path"].Text());
-  return NerfLensKeys(in.root, frames[in.ChooseCamera(names)]);
+  return names;
+}
+
+// The chosen frame's own lens keys, over those at the top.
+Json NerfLens(const Reading& in) {
+  const std::vector<JsonField> frames = NerfFrames(in);
+  NerfKeys keys = frames.empty() ? NerfKeys{} : NerfLensKeys(frames[in.camera].json());
+  keys.merge(NerfLensKeys(in.root.json()));
+  return keys;
 }
 
 bool IsNerfFisheye(const Reading& in, const JsonField& camera) {
-  const auto is_set = [&](const char* key) { return camera.Find(key) && camera[key].Boolean(); };
-  if (is_set("latlong") || is_set("equirectangular")) in.RefuseModel("a panorama");
+  if (IsSet(camera, "latlong") || IsSet(camera, "equirectangular")) in.RefuseModel("a panorama");
   if (camera.Find("ftheta_p0")) in.RefuseModel("f-theta");
   const auto field = camera.Find("camera_model");
-  if (!field) return is_set("is_fisheye");
+  if (!field) return IsSet(camera, "is_fisheye");
   constexpr std::array<std::string_view, 5> kPinholes = {"opencv", "pinhole", "simple_pinhole",
                                                          "radial", "simple_radial"};
   const std::string model = Lowercase(field->Text());
   if (model == "opencv_fisheye") return true;
   if (std::ranges::count(kPinholes, model) == 0) in.RefuseModel(field->Text());
-  if (is_set("is_fisheye")) in.Refuse("its camera_model and is_fisheye disagree; remove one");
+  if (IsSet(camera, "is_fisheye"))
+    in.Refuse("its camera_model and is_fisheye disagree; remove one");
   return false;
 }
 
@@ -72,7 +100,7 @@ std::optional<double> FindNerfFocal(const JsonField& camera, const std::string& 
 }
 
 Profile ReadNerfstudio(Reading& in) {
-  const Json keys = ChooseNerfCamera(in);
+  const Json keys = NerfLens(in);
   const JsonField camera(keys, in.file);
   const bool is_fisheye = IsNerfFisheye(in, camera);
   const ImageSize size = in.Size(FindSize(camera, "w", "h"));
@@ -129,6 +157,7 @@ Format NerfstudioFormat() {
   return {.name = "nerfstudio",
           .label = "nerfstudio",
           .claims_tree = IsNerfstudio,
+          .cameras = NerfCameras,
           .read = ReadNerfstudio,
           .write = WriteNerfstudio,
           .pinhole_form = LensForm::kBrown};

@@ -1,5 +1,10 @@
 // cv::FileStorage in YAML, XML or JSON, with the keys of OpenCV's samples and of common scripts.
 
+#include "plumbline/exchange/formats/opencv.h"
+
+#include <algorithm>
+#include <set>
+
 #include <fmt/format.h>
 
 #include "plumbline/camera/text_file.h"
@@ -8,17 +13,48 @@
 namespace plumbline {
 namespace {
 
-// The cameras of a stereo pair are numbered.
-std::optional<JsonField> FindOpenCvMatrix(const JsonField& root, const std::string& number) {
-  return FindAny(root, {"camera_matrix" + number, "cameraMatrix" + number, "mtx" + number,
-                        number.empty() ? "K" : "M" + number});
+constexpr auto kMatrixKeys =
+    std::to_array<std::string_view>({"camera_matrix", "cameraMatrix", "mtx", "K", "M"});
+constexpr auto kCoefficientKeys = std::to_array<std::string_view>(
+    {"distortion_coefficients", "dist_coeffs", "dist_coeff", "distCoeffs", "dist", "D"});
+
+// Never a single number, which tells the matrix K1 from the coefficient k1.
+std::optional<JsonField> FindArray(const JsonField& root, std::span<const std::string_view> keys,
+                                   const std::string& suffix) {
+  for (const std::string_view key : keys) {
+    auto field = root.Find(std::string(key) + suffix);
+    if (field && field->json().is_structured()) return field;
+  }
+  return std::nullopt;
 }
 
-std::optional<ImageSize> FindOpenCvSize(const JsonField& root) {
-  const auto pair = FindAny(root, {"cameraResolution", "image_size", "imageSize", "resolution"});
-  if (pair) return SizeFrom(*pair);
-  const auto size = FindSize(root, "image_width", "image_height");
-  return size ? size : FindSize(root, "width", "height");
+// A matrix such as K_new, with neither a number nor coefficients of its own, is no camera.
+std::vector<std::string> CameraSuffixes(const JsonField& root) {
+  std::set<std::string> suffixes;
+  for (const std::string& key : root.Keys()) {
+    for (const std::string_view stem : kMatrixKeys) {
+      if (!key.starts_with(Lowercase(std::string(stem)))) continue;
+      const std::string suffix = key.substr(stem.size());
+      const bool is_numbered = suffix.find_first_not_of("_0123456789") == std::string::npos;
+      if (FindArray(root, {&stem, 1}, suffix) &&
+          (is_numbered || FindArray(root, kCoefficientKeys, suffix))) {
+        suffixes.insert(suffix);
+      }
+    }
+  }
+  return {suffixes.begin(), suffixes.end()};
+}
+
+// The camera's own, or else the whole file's.
+std::optional<ImageSize> FindOpenCvSize(const JsonField& root, const std::string& suffix) {
+  for (const std::string& end : {suffix, std::string()}) {
+    if (const auto size = FindSize(root, "image_width" + end, "image_height" + end)) return size;
+    const auto pair = FindAny(root, {"cameraResolution" + end, "image_size" + end,
+                                     "imageSize" + end, "resolution" + end});
+    if (pair) return SizeFrom(*pair);
+    if (const auto size = FindSize(root, "width" + end, "height" + end)) return size;
+  }
+  return std::nullopt;
 }
 
 std::optional<Distortion> FindOpenCvModel(const JsonField& root) {
@@ -29,20 +65,7 @@ std::optional<Distortion> FindOpenCvModel(const JsonField& root) {
 }
 
 Profile ReadOpenCv(Reading& in) {
-  std::string number;
-  if (!FindOpenCvMatrix(in.root, "")) {
-    std::vector<std::string> numbers = {"1"};
-    if (FindOpenCvMatrix(in.root, "2")) numbers.emplace_back("2");
-    number = numbers[in.ChooseCamera(numbers)];
-  }
-  if (in.root.Find("xi" + number)) in.RefuseModel("omnidirectional (xi)");
-  const auto coefficients = FindAny(
-      in.root, {"distortion_coefficients" + number, "dist_coeffs" + number, "dist_coeff" + number,
-                "distCoeffs" + number, "dist" + number, "D" + number});
-  if (!coefficients) in.Refuse("has a camera matrix but no distortion_coefficients; add them");
-  const Lens lens(PinholeFromMatrix(*FindOpenCvMatrix(in.root, number)),
-                  in.OpenCvDistortion(Numbers(*coefficients), FindOpenCvModel(in.root)));
-  Profile profile{in.Size(FindOpenCvSize(in.root)), lens};
+  Profile profile = ReadOpenCvCamera(in, in.root, in.camera, FindOpenCvModel(in.root));
   if (const auto rms = in.root.Find("avg_reprojection_error")) {
     profile.quality = Quality{.rms_px = AnyNumber(*rms)};
   }
@@ -103,16 +126,40 @@ std::string WriteOpenCv(Writing& out) {
                      syntax.closing);
 }
 
-bool IsOpenCv(const JsonField& root) {
-  return FindOpenCvMatrix(root, "") || FindOpenCvMatrix(root, "1");
+}  // namespace
+
+bool HasCameraMatrix(const JsonField& root) { return !CameraSuffixes(root).empty(); }
+
+std::vector<std::string> OpenCvCameras(const JsonField& root) {
+  std::vector<std::string> names = CameraSuffixes(root);
+  if (names.size() == 1 && names.front().empty()) return {};
+  for (std::string& name : names) name.erase(0, name.find_first_not_of('_'));
+  std::ranges::replace(names, std::string(),
+                       std::string(std::ranges::count(names, "1") > 0 ? "0" : "1"));
+  return names;
 }
 
-}  // namespace
+Profile ReadOpenCvCamera(const Reading& in, const JsonField& root, size_t camera,
+                         const std::optional<Distortion>& model) {
+  const std::vector<std::string> suffixes = CameraSuffixes(root);
+  if (suffixes.empty()) in.Refuse("lacks a camera matrix; add it");
+  const std::string& suffix = suffixes[camera];
+  if (root.Find("xi" + suffix)) in.RefuseModel("omnidirectional (xi)");
+  const auto coefficients = FindArray(root, kCoefficientKeys, suffix);
+  if (!coefficients) {
+    in.Refuse(
+        fmt::format("has a camera matrix but no distortion_coefficients{:.20}; add them", suffix));
+  }
+  const Lens lens(PinholeFromMatrix(*FindArray(root, kMatrixKeys, suffix)),
+                  in.OpenCvDistortion(Numbers(*coefficients), model));
+  return {in.Size(FindOpenCvSize(root, suffix)), lens};
+}
 
 Format OpenCvFormat() {
   return {.name = "opencv",
           .label = "OpenCV",
-          .claims_tree = IsOpenCv,
+          .claims_tree = HasCameraMatrix,
+          .cameras = [](const Reading& in) { return OpenCvCameras(in.root); },
           .read = ReadOpenCv,
           .write = WriteOpenCv};
 }

@@ -163,7 +163,7 @@ std::string WriteOpenTrackIo(Writing& out) {
   const auto [width, height] = out.profile.image_size;
   const double focal_mm = fx * out.options.sensor_width_mm / width;
   const Pixel pitch_mm(focal_mm / fx, focal_mm / fy);
-  const Pixel first_pixel_mm = -pitch_mm.cwiseProduct(Pixel(width - 1, height - 1) / 2);
+  const Pixel first_pixel_mm = -pitch_mm.cwiseProduct(MiddlePixel(out.profile.image_size));
   const Pixel centre_mm = first_pixel_mm + pitch_mm.cwiseProduct(Pixel(cx, cy));
   out.NoteReadout(first_pixel_mm, pitch_mm, "mm on the sensor");
   const Json camera = {

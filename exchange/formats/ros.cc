@@ -9,13 +9,13 @@
 
 #include "plumbline/camera/text_file.h"
 #include "plumbline/exchange/format.h"
+#include "plumbline/exchange/formats/opencv.h"
 
 namespace plumbline {
 namespace {
 
 bool IsRosYaml(const JsonField& root) {
-  return FindAny(root, {"camera_matrix", "K"}) &&
-         FindAny(root, {"distortion_model", "projection_matrix"});
+  return HasCameraMatrix(root) && FindAny(root, {"distortion_model", "projection_matrix"});
 }
 
 bool IsRosIni(std::span<const Words> lines) {
@@ -30,9 +30,14 @@ bool IsIniLabel(std::string_view word) {
          lower != "nan" && lower != "inf";
 }
 
+struct IniCameras {
+  std::vector<std::string> names;
+  std::vector<Json> trees;  // With the keys of the YAML form.
+};
+
 // A [section] holds labels, each followed by its numbers. A camera is two sections: [image], and
 // one with its name.
-Json ChooseIniCamera(const Reading& in) {
+IniCameras ParseRosIni(std::span<const Words> lines) {
   static const std::map<std::string, std::string> keys = {
       {"width", "width"},
       {"height", "height"},
@@ -42,7 +47,7 @@ Json ChooseIniCamera(const Reading& in) {
   std::vector<Json> cameras(1, Json::object());
   std::string section;
   auto key = keys.end();
-  for (const Words& words : WordsByLine(in.text)) {
+  for (const Words& words : lines) {
     const std::string first = Lowercase(std::string(words[0]));
     if (first.starts_with('[')) section = first.substr(1, first.size() - 2);
     if (IsIniLabel(first)) {
@@ -56,16 +61,32 @@ Json ChooseIniCamera(const Reading& in) {
       cameras.back()[key->second] += ValueOfWord(*word);
     }
   }
-  if (names.size() != cameras.size()) in.Refuse("lacks a camera matrix; add it");
-  Json camera = cameras[in.ChooseCamera(names)];
+  return {std::move(names), std::move(cameras)};
+}
+
+std::vector<std::string> RosCameras(const Reading& in) {
+  if (!in.lines.empty()) return ParseRosIni(in.lines).names;
+  std::vector<std::string> names = OpenCvCameras(in.root);
+  const auto name = in.root.Find("camera_name");
+  if (!names.empty() || !name) return names;
+  if (name->json().is_string()) return {name->Text()};
+  // A serial number, as many drivers give.
+  if (name->json().is_number()) return {fmt::format("{}", name->json().get<double>())};
+  return names;
+}
+
+Profile ReadRosIni(const Reading& in) {
+  auto [names, trees] = ParseRosIni(in.lines);
+  if (names.size() != trees.size()) in.Refuse("lacks a camera matrix; add it");
+  Json& camera = trees[in.camera];
   for (const char* side : {"width", "height"}) {
     if (camera[side].size() == 1) camera[side] = Json(camera[side][0]);
   }
-  return camera;
+  return ReadOpenCvCamera(in, {camera, in.file}, 0, std::nullopt);
 }
 
-std::optional<Distortion> FindRosModel(const Reading& in, const JsonField& camera) {
-  const auto field = camera.Find("distortion_model");
+std::optional<Distortion> FindRosModel(const Reading& in) {
+  const auto field = in.root.Find("distortion_model");
   if (!field) return std::nullopt;
   const std::string name = Lowercase(field->Text());
   if (name == "plumb_bob" || name == "rational_polynomial") return BrownConrady{};
@@ -73,28 +94,16 @@ std::optional<Distortion> FindRosModel(const Reading& in, const JsonField& camer
   return Fisheye{};
 }
 
-Profile ReadRosCamera(Reading& in, const JsonField& camera) {
-  const auto either = [&](std::string_view in_file, std::string_view in_message) {
-    return camera.Find(in_message) ? camera[in_message] : camera[in_file];
-  };
-  const auto roi = camera.Find("roi");
-  if (std::max(NumberOr(camera, "binning_x", 0), NumberOr(camera, "binning_y", 0)) > 1 ||
+Profile ReadRos(Reading& in) {
+  if (!in.lines.empty()) return ReadRosIni(in);
+  const auto roi = in.root.Find("roi");
+  if (std::max(NumberOr(in.root, "binning_x", 0), NumberOr(in.root, "binning_y", 0)) > 1 ||
       (roi && NumberOr(*roi, "width", 0) > 0)) {
     in.notes.emplace_back(
         "this is the whole sensor's profile; apply its roi and binning with `plumbline convert "
         "--crop` and `--scale`");
   }
-  const auto size = FindSize(camera, "image_width", "image_height");
-  return {in.Size(size ? size : FindSize(camera, "width", "height")),
-          Lens(PinholeFromMatrix(either("camera_matrix", "K")),
-               in.OpenCvDistortion(Numbers(either("distortion_coefficients", "D")),
-                                   FindRosModel(in, camera)))};
-}
-
-Profile ReadRos(Reading& in) {
-  if (IsRosYaml(in.root)) return ReadRosCamera(in, in.root);
-  const Json camera = ChooseIniCamera(in);
-  return ReadRosCamera(in, {camera, in.file});
+  return ReadOpenCvCamera(in, in.root, in.camera, FindRosModel(in));
 }
 
 std::string WriteRos(Writing& out) {
@@ -123,6 +132,7 @@ Format RosFormat() {
           .label = "ROS",
           .claims_lines = IsRosIni,
           .claims_tree = IsRosYaml,
+          .cameras = RosCameras,
           .read = ReadRos,
           .write = WriteRos};
 }

@@ -62,8 +62,8 @@ std::string WriteUsd(Writing& out) {
                              out.is_fisheye() ? "Fisheye" : "Pinhole")
                : "",
       Decimal(focal_mm), Decimal(out.options.sensor_width_mm), Decimal(focal_mm * size.height / fy),
-      Decimal(focal_mm * ((size.width - 1) / 2.0 - cx) / fx),
-      Decimal(focal_mm * (cy - (size.height - 1) / 2.0) / fy),
+      Decimal(focal_mm * (MiddlePixel(size).x() - cx) / fx),
+      Decimal(focal_mm * (cy - MiddlePixel(size).y()) / fy),
       has_lens ? OmniverseAttributes(out) : "");
 }
 

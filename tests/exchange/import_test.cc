@@ -26,6 +26,9 @@ TEST(Import, ReadsLessCommonSpellings) {
           R"({"frames": [{"w": 640, "h": 480, "fl_x": 500, "distortion_params": [-0.1,0,0,0,0,0]}]})",
           "{'imagersize':[640,480],'lensmodel':'LENSMODEL_OPENCV4',"
           "'intrinsics':[500,500,319.5,239.5,-0.1,0,0,0],'optimization_inputs':b'{#}'}",
+          R"({"owner": "Bob\'s \"Inf\" \\", /* " */ "rms": .Nan, "most": [-.Inf, NaN, -Infinity], // "
+              "K": [500, 0, 319.5, 0, 500, 239.5, 0, 0, 1], "K_new": [1], "k1": -0.1,
+              "D": [-0.1, 0, 0, 0, 0], "image_size": [640, 480]})",
       }) {
     EXPECT_EQ(ParseLensFile(text).profile.lens, expected) << text;
   }
@@ -42,6 +45,59 @@ TEST(Import, ChoosesAmongCameras) {
                         {"file_path": "right", "fl_x": 510}]})")}) {
     EXPECT_THAT([&] { ParseLensFile(text); }, ThrowsMessage<Error>(HasSubstr("(left, right)")));
     EXPECT_EQ(ParseLensFile(text, {.camera = "Right"}).profile.lens.pinhole().fx, 510);
+  }
+}
+
+TEST(Import, ChoosesAmongARigsMatrices) {
+  const auto camera = [](const std::string& suffix, const std::string& focal) {
+    return "K" + suffix + ": [" + focal + ", 0, 32, 0, 50, 24, 0, 0, 1]\nD" + suffix +
+           ": [0, 0, 0, 0, 0]\n";
+  };
+  for (const auto& [first, second, names, name] :
+       std::vector<std::array<std::string, 4>>{{"", "2", "(1, 2)", "2"},
+                                               {"", "1", "(0, 1)", "1"},
+                                               {"1", "2", "(1, 2)", "2"},
+                                               {"_left", "_right", "(left, right)", "right"}}) {
+    for (const char* ros : {"", "distortion_model: plumb_bob\n"}) {
+      std::string text = camera(first, "50") + camera(second, "60") + ros;
+      text.append("image_size: [64, 48]\nimage_size").append(second).append(": [70, 50]");
+      EXPECT_THAT([&] { ParseLensFile(text); }, ThrowsMessage<Error>(HasSubstr(names)));
+      const Profile profile = ParseLensFile(text, {.camera = name}).profile;
+      EXPECT_EQ(profile.lens.pinhole().fx, 60);
+      EXPECT_EQ(profile.image_size.width, 70);
+    }
+  }
+}
+
+TEST(Import, RefusesACameraThatIsNotThere) {
+  const Profile profile = TestCamera("barrel", {640, 480});
+  for (const char* format : {"plumbline", "opencv", "ros", "kalibr", "colmap", "gyroflow", "mrcal",
+                             "nerfstudio", "opentrackio"}) {
+    const std::string text = ExportProfile(profile, {.format = format, .force = true}).text;
+    EXPECT_THAT([&] { ParseLensFile(text, {.camera = "cam1"}); },
+                ThrowsMessage<Error>(HasSubstr("--profile-camera")))
+        << format;
+  }
+  EXPECT_EQ(ParseLensFile(ExportProfile(profile, {.format = "ros"}).text, {.camera = "camera"})
+                .profile.lens,
+            profile.lens);
+}
+
+TEST(Import, TakesTheLargeNumbersOfRealLenses) {
+  for (const char* text :
+       {"1 FULL_OPENCV 1920 1080 900 900 960 540 410 -9500 0 0 23000 409 -9400 22800",  // Rational.
+        "1 FULL_OPENCV 1920 1080 2e5 2e5 960 540 40 -3e6 0.2 0 1e11 0 0 0",  // A microscope.
+        "1 PINHOLE 64 48 3000 3000 -4000 2900"}) {                           // A crop.
+    EXPECT_NO_THROW(ParseLensFile(text)) << text;
+  }
+}
+
+TEST(Import, CountsWordsBeforeParsing) {
+  std::string words;
+  for (int i = 0; i < 4'000'000; ++i) words += "0 ";
+  for (const char* opening : {"[", "<a> ", "1 PINHOLE 64 48 ", "[image]\n"}) {
+    EXPECT_THAT([&] { ParseLensFile(opening + ("0 " + words)); },
+                ThrowsMessage<Error>(HasSubstr("over 4 million words")));
   }
 }
 
@@ -71,6 +127,11 @@ TEST(Import, RefusesByName) {
            {"1 PINHOLE 64 48 50 50 32", "4 numbers"},
            {"1 PINHOLE 64 48 50 nan 32 24", "params[1]"},
            {"1 PINHOLE 64 48 -50 50 32 24", "fx is -50"},
+           {"1 PINHOLE 64 48 50 1e9 32 24", "fy is 1"},
+           {"1 PINHOLE 64 48 50 50 1e6 24", "cx is 9"},
+           {"1 RADIAL 64 48 50 32 24 1e11 0", "k1 is 1"},
+           {"1 OPENCV_FISHEYE 64 48 20 20 32 24 0 0 0 -1e6", "k4 is -1"},
+           {R"({"w": 64, "h": 48, "fl_x": 50, "k1": NaN})", "k1 is \"NaN\""},
            {matrix, "no distortion_coefficients"},
            {matrix + "D: [0, 0, 0, 0, 0, 0, 0, 0, 0.1, 0, 0, 0]", "thin prism"},
            {matrix + "D: [0, 0, 0]", "3 distortion coefficients"},
