@@ -19,6 +19,7 @@ plumbline_library(tools
   points_command.cc
   profile_command.cc
   profile_input.cc
+  profile_new.cc
   profile_summary.cc
   progress.cc
   rasteriser_summary.cc

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <fstream>
+#include <list>
 
 #include <fmt/core.h>
 
@@ -49,19 +50,23 @@ void CheckProfileName(const std::filesystem::path& file) {
 }
 
 // A lens is easily mistaken for an update to a rig's or a scene's file, which it would replace.
-void CheckNoPosesAreLost(const ExportOptions& output) {
-  std::error_code absent;
-  if (output.format != "nerfstudio" && output.format != "kalibr") return;
-  if (!is_regular_file(output.file, absent)) return;
-  std::ifstream stream(output.file);
+void CheckNothingIsLost(const std::filesystem::path& output) {
+  if (std::error_code absent; !is_regular_file(output, absent)) return;
+  const auto refuse = [&](const std::string& what) {
+    throw Error(
+        output,
+        fmt::format("holds {}, which would be lost; choose another name, and copy the lens across",
+                    what));
+  };
+  // By line, since a scene's file may be too large to parse.
+  std::ifstream stream(output);
   for (std::string line; std::getline(stream, line);) {
     for (const char* key : {"transform_matrix", "T_cn_cnm1", "T_cam_imu"}) {
-      if (line.find(key) == std::string::npos) continue;
-      throw Error(output.file, fmt::format("holds poses ({}), which would be lost; choose another "
-                                           "name, and copy the lens across",
-                                           key));
+      if (line.find(key) != std::string::npos) refuse(fmt::format("poses ({})", key));
     }
   }
+  if (const size_t count = CountCameras(output); count > 1)
+    refuse(fmt::format("{} cameras", count));
 }
 
 std::optional<std::string> NoteOnStretch(const ModeOptions& mode, ImageSize frame) {
@@ -76,19 +81,24 @@ std::optional<std::string> NoteOnStretch(const ModeOptions& mode, ImageSize fram
       stretch);
 }
 
+// Neither file is replaced until both are complete.
 void SaveExport(const ConvertCommand& command, const Exported& exported) {
-  const std::array inputs = {command.input.file};
-  std::optional<StagedFile> text;
-  if (!exported.text.empty()) text.emplace(command.output.file, inputs);
-  if (exported.st_map) {
-    StagedFile map(exported.st_map_file, inputs);
-    std::ofstream stream(map.path(), std::ios::binary);
-    WriteExr(*exported.st_map, stream);
+  std::list<StagedFile> files;
+  const auto stage = [&](const std::filesystem::path& file, const auto& write) {
+    std::ofstream stream(files.emplace_back(file, std::span(&command.input.file, 1)).path(),
+                         std::ios::binary);
+    write(stream);
     stream.close();
-    if (!stream) throw Error(exported.st_map_file, "cannot be written; check the free space");
-    map.Commit();
+    if (!stream) throw Error(file, "cannot be written; check the free space");
+  };
+  if (!exported.text.empty()) {
+    stage(command.output.file, [&](std::ostream& stream) { stream << exported.text; });
+    CheckNothingIsLost(command.output.file);
   }
-  if (text) text->Commit(exported.text);
+  if (exported.st_map) {
+    stage(exported.st_map_file, [&](std::ostream& stream) { WriteExr(*exported.st_map, stream); });
+  }
+  for (StagedFile& file : files) file.Commit();
 }
 
 std::string SummariseExport(const ConvertCommand& command, const Imported& imported,
@@ -150,7 +160,6 @@ void RunConvert(ConvertCommand command) {
     throw UsageError(error.what());
   }
   if (!command.names_format) CheckProfileName(output.file);
-  CheckNoPosesAreLost(output);
 
   Imported imported = ImportProfile(command.input.file, command.input.options);
   if (const auto note = NoteOnStretch(command.mode, imported.profile.image_size)) {

@@ -3,7 +3,8 @@
 #include <charconv>
 #include <cmath>
 
-#include "plumbline/camera/error.h"
+#include <fmt/core.h>
+
 #include "plumbline/camera/sensor_mode.h"
 #include "plumbline/camera/text_file.h"
 
@@ -35,8 +36,10 @@ ImageSize RoundedSize(double width, double height) {
     return static_cast<int>(std::lround(std::min(pixels, 1e9)));
   };
   const ImageSize size{side(width), side(height)};
-  if (!IsSupported(size))
-    throw UsageError("a size of 1 to 131072 each way, and 500 million in all");
+  if (!IsSupported(size)) {
+    throw UsageError(fmt::format("a size of 1 to {} each way, and {} million in all", kMaxImageSide,
+                                 kMaxImagePixels / 1'000'000));
+  }
   return size;
 }
 

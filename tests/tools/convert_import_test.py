@@ -92,6 +92,8 @@ def test_options_settle_what_a_real_file_leaves_open(plumbline, shared, file, op
 @pytest.mark.parametrize("name", ["bare.yml", "bare.xml", "bare.json"])
 def test_every_command_takes_a_file_that_opencv_wrote(plumbline, name):
     storage = cv2.FileStorage(str(plumbline.folder / name), cv2.FILE_STORAGE_WRITE)
+    storage.write("owner", "Bob's")
+    storage.write("rms", float("nan"))
     storage.write("K", tools.matrix(50, 50, 32, 24))
     storage.write("D", np.array([[0.1, 0.01, 0, 0.002]], np.float32))
     storage.release()
@@ -113,6 +115,11 @@ def test_diff_compares_two_cameras_of_one_file(plumbline):
     diff = plumbline("profile", "diff", "cameras.txt", "cameras.txt", "--profile-camera", "1,7",
                      "--json")
     assert json.loads(diff.stdout)["frame"]["worst_px"] == pytest.approx(5, abs=0.02)
+    plumbline("convert", "cameras.txt", "--profile-camera", 1, "-o", "1.json")
+    assert plumbline("profile", "diff", "1.json", "cameras.txt", "--profile-camera", 7,
+                     "--json").stdout == diff.stdout
+    assert "leave out" in plumbline.fails("profile", "diff", "1.json", "1.json",
+                                          "--profile-camera", 7)
 
 
 def test_modes(plumbline):
@@ -168,8 +175,8 @@ NERF = '{{"w": 64, "h": 48, "fl_x": 50, {}}}'
 ], ids=lambda value: value[-24:])
 def test_no_part_of_a_lens_is_passed_over(plumbline, text, cause):
     (plumbline.folder / "in").write_text(text)
-    assert cause in plumbline.fails("convert", "in", "--profile-camera", "a" if OST in text else 1,
-                                    "-o", "out.json")
+    camera = ["--profile-camera", 1] if "PINHOLE" in text else []
+    assert cause in plumbline.fails("convert", "in", *camera, "-o", "out.json")
 
 
 @pytest.mark.parametrize("text, fy", [
@@ -191,13 +198,28 @@ def test_likely_slips_are_pointed_out(plumbline):
     assert "--to" in plumbline.fails(*command, "-o", "camchain.yaml", status=2)
 
 
-@pytest.mark.parametrize("to, text", [("nerfstudio", '{"frames": [{"transform_matrix": []}]}'),
-                                      ("kalibr", "cam0:\n  T_cam_imu: []\n")])
-def test_poses_are_never_overwritten(plumbline, to, text):
+@pytest.mark.parametrize("to, text, loss", [
+    ("nerfstudio", '{"frames": [{"transform_matrix": []}]}', "poses"),
+    ("plumbline", '{"frames": [{"transform_matrix": []}]}', "poses"),
+    ("kalibr", "cam0:\n  T_cam_imu: []\n", "poses"),
+    ("kalibr", "cam0: {intrinsics: []}\ncam1: {intrinsics: []}\n", "2 cameras"),
+    ("colmap", "1 FOV 64 48 50\n2 FOV 64 48 60\n3 FOV 64 48 70\n", "3 cameras"),
+    ("opencv", "M1: []\nM2: []\n", "2 cameras"), ("ros", OST + OST, "2 cameras"),
+    ("gyroflow", '{"fisheye_params": {}, "interpolations": {"14": {}, "24": {}}}', "2 cameras"),
+], ids=lambda value: value[:10])
+def test_a_rig_or_a_scene_is_never_overwritten(plumbline, to, text, loss):
     tools.convert(plumbline, tools.typed_profile("phone"), "copy.json")
+    command = ["convert", "copy.json", "--to", to, "--force", "-o"]
     (plumbline.folder / "out").write_text(text)
-    assert "poses" in plumbline.fails("convert", "copy.json", "--to", to, "--force", "-o", "out")
+    assert loss in plumbline.fails(*command, "out")
     assert (plumbline.folder / "out").read_text() == text
+    for _ in range(2):
+        plumbline(*command, "one_camera")
+
+
+def test_colmaps_binary_file_is_not_given_text(plumbline):
+    tools.convert(plumbline, tools.typed_profile("phone"), "copy.json")
+    assert ".txt" in plumbline.fails("convert", "copy.json", "--to", "colmap", "-o", "cameras.bin")
 
 
 def test_a_forced_refit_is_not_called_good(plumbline):
