@@ -22,6 +22,14 @@ struct SearchedFrame {
 
 namespace {
 
+void CheckBoardSize(const DetectOptions& options) {
+  const auto [columns, rows] = options.board.value_or(BoardSize{1, 1});
+  if (std::min(columns, rows) >= 1 && std::max(columns, rows) <= kMaxBoardSide + 1) return;
+  throw Error(
+      fmt::format("a board cannot be {}x{}; give up to {} inner corners each way, or no size",
+                  columns, rows, kMaxBoardSide));
+}
+
 SearchedFrame Search(const Frame& frame, const DetectOptions& options) {
   SearchedFrame searched{{frame.index, frame.clip, frame.time_s, frame.source}};
   try {
@@ -113,6 +121,7 @@ Observations Observe(std::vector<SearchedFrame> frames, const DetectOptions& opt
 }  // namespace
 
 Observations DetectBoard(FrameSource& source, const DetectOptions& options) {
+  CheckBoardSize(options);
   return Observe(SearchAll(source, options), options);
 }
 
@@ -123,6 +132,7 @@ struct BoardSearch::State {
 };
 
 BoardSearch::BoardSearch(DetectOptions options) : state_(std::make_unique<State>()) {
+  CheckBoardSize(options);
   state_->options = std::move(options);
 }
 BoardSearch::~BoardSearch() = default;

@@ -33,6 +33,7 @@ plumbline_library(datasets
   video/audio_encoder.cc
   video/camera.cc
   video/container.cc
+  video/damage.cc
   video/encoder.cc
   video/encoding.cc
   video/filter_frame.cc

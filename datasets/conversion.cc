@@ -61,15 +61,14 @@ ConversionReport ConvertFootage(const Conversion& conversion, const PictureFilte
   Job job{conversion, filter, progress, FrameClock(conversion.footage)};
   const Routes routes = PlanRoutes(conversion, job.clock, job.notes);
   const OutputFolder folder(routes.folder);
-  std::vector<std::string> causes;  // One for each output.
+  std::vector<std::string> causes(routes.stills.size());  // One for each input file.
   if (!routes.stills.empty()) {
     filter.BeginClip(conversion.inputs);
     progress.start(static_cast<int>(routes.stills.size()));
   }
   if (!routes.stills.empty() && FindContainer(routes.stills.front().target) != nullptr) {
-    causes.push_back(CauseOfFailure([&] { StillsToVideo(job, routes.stills); }));
+    StillsToVideo(job, routes.stills, causes);
   } else {
-    causes.resize(routes.stills.size());
     const auto convert = [&](size_t index) {
       // Isolated, so that a thread holds one picture at a time.
       tbb::this_task_arena::isolate([&] {

@@ -146,7 +146,8 @@ std::vector<Reel> ListFootage(std::span<const fs::path> inputs) {
 std::vector<fs::path> FootageFiles(std::span<const fs::path> inputs) {
   std::vector<fs::path> files;
   for (const Reel& reel : ListFootage(inputs)) {
-    if (reel.is_video()) files.push_back(reel.video);
+    if (reel.is_video())
+      files.push_back(reel.video == kStandardStream ? kStandardInputFile : reel.video);
     for (const StillFile& still : reel.stills) files.push_back(still.path);
   }
   return files;

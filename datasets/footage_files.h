@@ -11,6 +11,8 @@ namespace plumbline {
 
 // The name that stands for standard input or output.
 inline constexpr std::string_view kStandardStream = "-";
+// Leads to the file that a shell has made standard input, if it has.
+inline constexpr std::string_view kStandardInputFile = "/dev/stdin";
 
 // "plate.####.exr" or "plate.%04d.exr": files that differ only by a frame number.
 class SequencePattern {

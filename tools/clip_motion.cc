@@ -1,6 +1,7 @@
 #include "plumbline/tools/clip_motion.h"
 
 #include <algorithm>
+#include <climits>
 #include <cmath>
 #include <utility>
 
@@ -17,12 +18,16 @@ namespace {
 constexpr std::string_view kUntimed =
     "has no timing, which correcting the shutter needs; give --fps or --timestamps";
 
-// The next few frames of another source.
+// The next frames of another source, up to any cut. That is reported if warping gets so far.
 class NextFrames : public FrameSource {
  public:
   NextFrames(FrameSource& source, int count) : source_(source), left_(count) {}
 
-  std::optional<Frame> Next() override { return left_-- > 0 ? source_.Next() : std::nullopt; }
+  std::optional<Frame> Next() override try {
+    return left_-- > 0 ? source_.Next() : std::nullopt;
+  } catch (const Error&) {
+    return std::nullopt;
+  }
   void Rewind() override { throw std::logic_error("tracking reads its frames once"); }
   std::optional<int> ExpectedFrames() const override { return std::nullopt; }
 
@@ -81,7 +86,8 @@ void ClipMotion::BeginClip(std::span<const std::filesystem::path> inputs) {
   if (path_) return CheckPathAgrees(*source, camera, first.source);
   source->Rewind();
   ProgressBar bar("Tracking", source->ExpectedFrames());
-  tracked_ = TrackMotion(*source, camera, [&] { bar.Advance(); });
+  NextFrames all(*source, INT_MAX);  // NOLINT(misc-const-correctness): tracking reads it.
+  tracked_ = TrackMotion(all, camera, [&] { bar.Advance(); });
   CheckFrameRate(first.source, tracked_);
 }
 

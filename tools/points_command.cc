@@ -7,6 +7,7 @@
 #include <tbb/parallel_for.h>
 
 #include "plumbline/camera/error.h"
+#include "plumbline/datasets/footage_files.h"
 #include "plumbline/tools/commands.h"
 #include "plumbline/tools/correction_options.h"
 #include "plumbline/tools/point_lines.h"
@@ -99,7 +100,8 @@ void MovePoints(const PointsOptions& options) {
   if (options.shutter.corrects()) path = LoadPosePath(options.shutter);
   const IdealCamera ideal =
       path ? FrameAlongPath(profile, warp.ideal, *path) : FrameIdealCamera(profile, warp.ideal);
-  OutputProfile output_profile(options.lens, {&options.shutter.trajectory, 1});
+  OutputProfile output_profile(options.lens, std::array<std::filesystem::path, 2>{
+                                                 options.shutter.trajectory, kStandardInputFile});
 
   std::ios::sync_with_stdio(false);  // Or std::cin has no buffer.
   PointReader reader(std::cin, path.has_value());

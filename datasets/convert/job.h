@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <span>
+#include <string>
 
 #include "plumbline/datasets/conversion.h"
 #include "plumbline/datasets/convert/routes.h"
@@ -32,7 +33,8 @@ std::optional<SlicedFrame> NextTimedFrame(Job& job, VideoSlice& video);
 
 // The four ways across. Each throws Error.
 void StillToStill(Job& job, const StillRoute& route);
-void StillsToVideo(Job& job, std::span<const StillRoute> routes);
+// An image that fails is left out, and its entry in `causes` says why.
+void StillsToVideo(Job& job, std::span<const StillRoute> routes, std::span<std::string> causes);
 void VideoToStills(Job& job, const VideoRoute& route);
 void VideoToVideo(Job& job, const VideoRoute& route);
 

@@ -162,7 +162,8 @@ void CheckNothingIsLost(const Conversion& conversion, OutputKind kind, const Rou
     if (target == kStandardStream) return;
     const fs::path resolved = Resolved(target);
     if (kept.contains(resolved))
-      throw Error(target, "is also an input, and would be lost; choose another name");
+      throw Error(target,
+                  "is also an input or another output, and would be lost; choose another name");
     const auto [earlier, is_new] = source_by_target.emplace(resolved, source);
     if (!is_new && kind != OutputKind::kVideo) {
       throw Error(target,

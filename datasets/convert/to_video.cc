@@ -45,7 +45,7 @@ class FrameFeed {
   virtual ~FrameFeed() = default;
 
   virtual std::optional<SlicedFrame> Read() = 0;
-  // Gives the frame its pixels.
+  // Gives the frame its pixels, unless it is to be left out.
   virtual void Filter(SlicedFrame& sliced) = 0;
 
   VideoHeritage heritage;  // Complete once the first frame is filtered.
@@ -53,7 +53,8 @@ class FrameFeed {
 
 class StillFeed : public FrameFeed {
  public:
-  StillFeed(Job& job, std::span<const StillRoute> routes) : job_(job), routes_(routes) {
+  StillFeed(Job& job, std::span<const StillRoute> routes, std::span<std::string> causes)
+      : job_(job), routes_(routes), causes_(causes) {
     heritage = ChooseTiming(job, {av_inv_q(kRateOfUntimedImages), kRateOfUntimedImages}, false);
   }
 
@@ -65,9 +66,16 @@ class StillFeed : public FrameFeed {
   void Filter(SlicedFrame& sliced) override {
     const int step = sliced.place.index - routes_.front().place.index;
     const std::filesystem::path& source = routes_[step].source;
-    const Still still = FilterStill(ReadStill(source, JpegLayout::kRgb), source, nullptr,
-                                    job_.filter, sliced.place, job_.notes);
-    if (step == 0) {
+    Still still;
+    try {
+      still = FilterStill(ReadStill(source, JpegLayout::kRgb), source, nullptr, job_.filter,
+                          sliced.place, job_.notes);
+    } catch (const Error& error) {
+      causes_[step] = error.what();
+      return;
+    }
+    if (!first_step_) {
+      first_step_ = step;
       heritage.orientation = still.orientation;
       heritage.timecode = still.timecode;
     }
@@ -76,14 +84,16 @@ class StillFeed : public FrameFeed {
     }
     if (!still.icc_profile.empty()) job_.notes.Add("video does not carry the images' ICC profile");
     sliced.frame = FrameOf(still);
-    sliced.frame->pts = step;
+    sliced.frame->pts = step - *first_step_;
     sliced.frame->pkt_duration = 1;
   }
 
  private:
   Job& job_;
   std::span<const StillRoute> routes_;
+  std::span<std::string> causes_;
   size_t read_ = 0;
+  std::optional<int> first_step_;  // Of the first image that could be read.
 };
 
 class VideoFeed : public FrameFeed {
@@ -115,8 +125,12 @@ class VideoFeed : public FrameFeed {
 
 // The first frame settles the encoding before the others start.
 void WriteVideo(Job& job, FrameFeed& feed, const std::filesystem::path& file) {
-  SlicedFrame first = *feed.Read();
-  feed.Filter(first);
+  SlicedFrame first;
+  while (!first.frame) {
+    std::optional<SlicedFrame> next = feed.Read();
+    if (!next) return;
+    feed.Filter(first = *std::move(next));
+  }
   const VideoSlice* const source = feed.heritage.video;
   const AVCodecID source_codec =
       source != nullptr ? source->reader().stream().codecpar->codec_id : AV_CODEC_ID_NONE;
@@ -131,10 +145,11 @@ void WriteVideo(Job& job, FrameFeed& feed, const std::filesystem::path& file) {
 
   const auto work = [&](SlicedFrame& sliced) {
     feed.Filter(sliced);
-    convert(sliced);
+    if (sliced.frame) convert(sliced);
   };
   int64_t last_pts = -1;
   const auto write = [&, start = first.place](SlicedFrame& sliced) {
+    if (!sliced.frame) return;
     if (job.clock.is_set()) {
       const double ticks_per_s = job.clock.fps().value_or(feed.heritage.timing.time_base.den);
       const int64_t pts = std::llround((*sliced.place.time_s - *start.time_s) * ticks_per_s);
@@ -167,8 +182,8 @@ std::optional<SlicedFrame> NextTimedFrame(Job& job, VideoSlice& video) {
   return sliced;
 }
 
-void StillsToVideo(Job& job, std::span<const StillRoute> routes) {
-  StillFeed feed(job, routes);
+void StillsToVideo(Job& job, std::span<const StillRoute> routes, std::span<std::string> causes) {
+  StillFeed feed(job, routes, causes);
   WriteVideo(job, feed, routes.front().target);
 }
 

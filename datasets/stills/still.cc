@@ -42,10 +42,13 @@ std::string ReadBytes(const std::filesystem::path& file, uintmax_t most) {
   return bytes;
 }
 
+Error TooLargeForMemory(const std::filesystem::path& file) {
+  return {file, "does not fit in memory; close other programs, or use a smaller image"};
+}
+
 // Left to guess, OpenImageIO would try every reader, and some of them print.
 std::string OiioFormat(const std::filesystem::path& file, std::string_view start) {
   if (HasRawExtension(file)) return "raw";
-
   if (start.starts_with("II*") || start.starts_with(std::string_view("MM\0*", 4))) return "tiff";
   if (start.starts_with("RIFF")) return "webp";
   if (!file.has_extension() ||
@@ -91,7 +94,7 @@ const StillFormat& StillFormatOf(const std::filesystem::path& file) {
                                 ExtensionOf(file)));
 }
 
-Still ReadStill(const std::filesystem::path& file, JpegLayout layout) {
+Still ReadStill(const std::filesystem::path& file, JpegLayout layout) try {
   constexpr uintmax_t kWholeFile = uintmax_t{2} << 30;
   const std::string start = ReadBytes(file, 12);
   Still still;
@@ -109,10 +112,12 @@ Still ReadStill(const std::filesystem::path& file, JpegLayout layout) {
   }
   still.orientation = still.tags.orientation().value_or(still.orientation);
   return still;
+} catch (const std::bad_alloc&) {
+  throw TooLargeForMemory(file);
 }
 
 Still FilterStill(Still still, const std::filesystem::path& source, const StillFormat* format,
-                  const PictureFilter& filter, FramePlace place, Notes& notes) {
+                  const PictureFilter& filter, FramePlace place, Notes& notes) try {
   Picture& input = still.picture;
   const ImageSize size = filter.OutputSize(input.size, source);
   for (const std::string& note : still.unread) notes.Add(note);
@@ -133,6 +138,8 @@ Still FilterStill(Still still, const std::filesystem::path& source, const StillF
   }
   still.picture = std::move(output);
   return still;
+} catch (const std::bad_alloc&) {
+  throw TooLargeForMemory(source);
 }
 
 void WriteStill(const std::filesystem::path& file, Still still, int jpeg_quality, Notes& notes) {

@@ -1,8 +1,11 @@
 #include "plumbline/datasets/video/libav.h"
 
 #include <array>
+#include <atomic>
 #include <cstdio>
 #include <mutex>
+#include <set>
+#include <string_view>
 #include <utility>
 
 namespace plumbline {
@@ -10,7 +13,22 @@ namespace {
 
 thread_local std::array<char, 200> last_complaint;
 
-void KeepComplaint(void* /*context*/, int level, const char* format, va_list arguments) {
+struct Concealments {
+  std::mutex mutex;
+  std::set<int64_t> packet_tags;
+};
+
+Concealments& Concealed() {
+  static auto* const all = new Concealments;  // A decoder may log while the program exits.
+  return *all;
+}
+
+void KeepComplaint(void* context, int level, const char* format, va_list arguments) {
+  if (std::string_view(format).starts_with("concealing ") && context != nullptr &&
+      *static_cast<const AVClass**>(context) == avcodec_get_class()) {
+    const std::scoped_lock lock(Concealed().mutex);
+    Concealed().packet_tags.insert(static_cast<AVCodecContext*>(context)->reordered_opaque);
+  }
   if ((level & 0xFF) > AV_LOG_ERROR) return;  // The bits above are a colour.
   std::vsnprintf(last_complaint.data(), last_complaint.size(), format, arguments);
 }
@@ -27,6 +45,16 @@ std::string TakeAvComplaint() {
   last_complaint.front() = '\0';
   complaint.erase(complaint.find_last_not_of(" .!\n") + 1);
   return complaint;
+}
+
+int64_t TagNextPacket(AVCodecContext& decoder) {
+  static std::atomic<int64_t> count = 0;
+  return decoder.reordered_opaque = ++count;
+}
+
+bool TakeConcealment(int64_t packet_tag) {
+  const std::scoped_lock lock(Concealed().mutex);
+  return Concealed().packet_tags.erase(packet_tag) > 0;
 }
 
 std::string AvCause(int status) {

@@ -58,6 +58,11 @@ class AvOptions {
 void CaptureAvLog();
 // That error, which is then forgotten; empty if there was none.
 std::string TakeAvComplaint();
+// A rising number, which the packet's frame will have as its reordered_opaque.
+int64_t TagNextPacket(AVCodecContext& decoder);
+// Whether the decoder painted over a hole in that packet. With threads, a frame's own flag for this
+// is often set too late, and only the log is sure to say.
+bool TakeConcealment(int64_t packet_tag);
 // Why a call failed with this status.
 std::string AvCause(int status);
 

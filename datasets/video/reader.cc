@@ -19,6 +19,14 @@ bool IsTextArt(AVCodecID codec) {
          codec == AV_CODEC_ID_IDF;
 }
 
+// A first frame that is too damaged to parse loses its flag, but a file's index remembers.
+bool IsKey(const AVPacket& packet, AVStream& stream) {
+  const AVIndexEntry* first = avformat_index_get_entry(&stream, 0);
+  return (packet.flags & AV_PKT_FLAG_KEY) != 0 ||
+         (first != nullptr && (first->flags & AVINDEX_KEYFRAME) != 0 &&
+          (first->timestamp == packet.dts || first->timestamp == packet.pts));
+}
+
 }  // namespace
 
 VideoReader::VideoReader(const std::filesystem::path& file)
@@ -87,23 +95,32 @@ AvFrame VideoReader::Next(const PacketSink& other_stream) {
   while ((status = avcodec_receive_frame(decoder_.get(), frame.get())) != 0) {
     if (status == AVERROR_EOF) {
       if (frames_read_ == 0) throw Error(file_, "holds no frames; check that it is complete");
-      if (!fresh_damage_.empty()) throw Damaged(fresh_damage_);
+      if (const std::string cause = damage_.Unshown(); !cause.empty()) throw Damaged(cause);
       CheckNothingIsMissing();
       return nullptr;
     }
-    if (status == AVERROR(EAGAIN)) {
-      status = avcodec_send_packet(decoder_.get(), NextPacket(other_stream).get());
-    }
+    if (status == AVERROR(EAGAIN)) status = SendPacket(NextPacket(other_stream).get());
     // A captured stream may begin with frames that refer to earlier ones.
-    if (status < 0 && (frames_read_ > 0 || status != AVERROR_INVALIDDATA))
-      MeetDamage(AvCause(status));
+    const bool is_lead_in = frames_read_ == 0 && !began_at_key_.value_or(false);
+    if (status < 0 && !(is_lead_in && status == AVERROR_INVALIDDATA)) {
+      const std::string cause = AvCause(status);
+      CountFailure(cause);
+      damage_.MeetInDecoder(cause);
+    }
   }
-  if (frame->decode_error_flags != 0) MeetDamage("part of the picture is missing");
+  failures_in_a_row_ = 0;
+  if (is_camera_ && frame->decode_error_flags != 0) throw Damaged("part of the picture is missing");
+  damage_.Receive(*frame, frames_read_, file_);
   clock_.Stamp(*frame);
-  TrackDamage(*frame);
   CompleteTags(*container_, *stream_, *frame);
   ++frames_read_;
   return frame;
+}
+
+int VideoReader::SendPacket(const AVPacket* packet) {
+  if (packet != nullptr && !began_at_key_) began_at_key_ = IsKey(*packet, *stream_);
+  damage_.Send(*decoder_);
+  return avcodec_send_packet(decoder_.get(), packet);
 }
 
 AvPacket VideoReader::NextPacket(const PacketSink& other_stream) {
@@ -112,7 +129,7 @@ AvPacket VideoReader::NextPacket(const PacketSink& other_stream) {
     TakeAvComplaint();
     const int status = ReadPacket(*packet);
     if (status < 0 && status != AVERROR_EOF) {
-      MeetDamage(AvCause(status));
+      MeetDamageInFile(AvCause(status));
       continue;
     }
     if (std::string complaint = TakeAvComplaint(); !complaint.empty()) {
@@ -125,18 +142,32 @@ AvPacket VideoReader::NextPacket(const PacketSink& other_stream) {
       packets_end_s_ = std::max(packets_end_s_, time * tick_s + packet->duration * tick_s);
     }
     if (packet->stream_index == stream_->index) {
-      // Transport streams say the same of a join between recordings, so there the decoder judges.
-      const bool joinable = (container_->iformat->flags & AVFMT_TS_DISCONT) != 0;
-      cut_in_a_frame_ = (packet->flags & AV_PKT_FLAG_CORRUPT) != 0 && !joinable;
-      if (cut_in_a_frame_) MeetDamage("a frame is incomplete");
-      // Matroska's demuxer skips to the next whole cluster, and only its log says so.
-      if (!recent_complaint.empty() && frames_read_ > 0 &&
-          std::string_view(container_->iformat->name).starts_with("matroska"))
-        MeetDamage(recent_complaint);
+      CheckVideoPacket(*packet, recent_complaint);
       return packet;
     }
     if (other_stream) other_stream(std::move(packet));
   }
+}
+
+void VideoReader::CheckVideoPacket(const AVPacket& packet, const std::string& complaint) {
+  const bool is_corrupt = (packet.flags & AV_PKT_FLAG_CORRUPT) != 0;
+  if ((container_->iformat->flags & AVFMT_TS_DISCONT) != 0) {
+    // A join between recordings is called corrupt too, but after a loss the clock has run on.
+    constexpr double kLongestLossS = 10;
+    const double time_s = packet.dts * av_q2d(stream_->time_base);
+    const double step_s = time_s - std::exchange(last_packet_s_, time_s);
+    packets_since_corrupt_ = is_corrupt ? 0 : packets_since_corrupt_ + 1;
+    if (packets_since_corrupt_ <= 2 && step_s > 1.5 / av_q2d(frame_rate()) &&
+        step_s < kLongestLossS)
+      MeetDamageInFile("frames are missing");
+    return;
+  }
+  cut_in_a_frame_ = is_corrupt;
+  if (is_corrupt) MeetDamageInFile("a frame is incomplete");
+  // Matroska's demuxer skips to the next whole cluster, and only its log says so.
+  if (!complaint.empty() && began_at_key_.has_value() &&
+      std::string_view(container_->iformat->name).starts_with("matroska"))
+    MeetDamageInFile(complaint);
 }
 
 // Only a camera ever has nothing yet.
@@ -155,8 +186,8 @@ void VideoReader::Seek(int64_t pts) {
   avcodec_flush_buffers(decoder_.get());
   frames_read_ = 0;
   clock_.Restart();
-  fresh_damage_.clear();
-  damage_.reset();
+  began_at_key_.reset();
+  damage_ = {};
 }
 
 void VideoReader::ReadOtherStreamsUntil(double time_s, const PacketSink& other_stream) {
@@ -197,20 +228,14 @@ std::optional<int> VideoReader::ExpectedFrames() const {
   return static_cast<int>(std::lround(frames));
 }
 
-void VideoReader::MeetDamage(std::string_view cause) {
+void VideoReader::CountFailure(std::string_view cause) {
   constexpr int kMostFailuresInARow = 10'000;  // A demuxer may fail for ever at one place.
   if (is_camera_ || ++failures_in_a_row_ > kMostFailuresInARow) throw Damaged(cause);
-  if (fresh_damage_.empty()) fresh_damage_ = cause;
 }
 
-void VideoReader::TrackDamage(const AVFrame& frame) {
-  failures_in_a_row_ = 0;
-  const std::string cause = std::exchange(fresh_damage_, {});
-  if (cause.empty() && frame.key_frame != 0) damage_.reset();
-  if (cause.empty() || damage_) return;
-  damage_.emplace(file_, fmt::format("damaged from about frame {} to the next key frame ({}); copy "
-                                     "it from the camera again",
-                                     frames_read_, cause));
+void VideoReader::MeetDamageInFile(std::string_view cause) {
+  CountFailure(cause);
+  damage_.MeetInFile(cause);
 }
 
 Error VideoReader::Damaged(std::string_view cause) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <cmath>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -8,6 +9,7 @@
 #include <string>
 
 #include "plumbline/camera/error.h"
+#include "plumbline/datasets/video/damage.h"
 #include "plumbline/datasets/video/libav.h"
 #include "plumbline/datasets/video/video_clock.h"
 
@@ -35,9 +37,8 @@ class VideoReader {
   // Instead of further frames. What is wrong with the file out there is no concern of this reader.
   void ReadOtherStreamsUntil(double time_s, const PacketSink& other_stream);
 
-  // Whether the latest frame shows damage or follows it, before a key frame has mended that; and if
-  // so a line for a person, which names the file and the stretch.
-  const std::optional<Error>& damage() const { return damage_; }
+  // Of the latest frame.
+  const std::optional<Error>& damage() const { return damage_.stretch(); }
 
   const std::filesystem::path& file() const { return file_; }
   const AVFormatContext& container() const { return *container_; }
@@ -49,9 +50,11 @@ class VideoReader {
  private:
   void OpenDecoder();
   int ReadPacket(AVPacket& packet);
+  int SendPacket(const AVPacket* packet);
+  void CheckVideoPacket(const AVPacket& packet, const std::string& complaint);
   void CheckNothingIsMissing() const;
-  void MeetDamage(std::string_view cause);
-  void TrackDamage(const AVFrame& frame);
+  void CountFailure(std::string_view cause);
+  void MeetDamageInFile(std::string_view cause);
   Error Damaged(std::string_view cause) const;
 
   std::filesystem::path file_;
@@ -64,10 +67,12 @@ class VideoReader {
   int64_t packets_end_byte_ = 0;
   std::string demuxer_complaint_;
   bool is_camera_ = false;
-  bool cut_in_a_frame_ = false;  // The latest video packet was incomplete.
-  std::string fresh_damage_;     // The cause of any since the latest frame.
+  bool cut_in_a_frame_ = false;       // The latest video packet was incomplete.
+  std::optional<bool> began_at_key_;  // Absent until a packet has been sent.
+  double last_packet_s_ = HUGE_VAL;
+  int64_t packets_since_corrupt_ = INT32_MAX;
   int failures_in_a_row_ = 0;
-  std::optional<Error> damage_;
+  DamageTracker damage_;
 };
 
 }  // namespace plumbline

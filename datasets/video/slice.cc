@@ -110,7 +110,11 @@ std::optional<SlicedFrame> VideoSlice::Next() {
     result.place.time_s = result.frame->pts * tick_s;
     result.place.period_s = 1 / av_q2d(reader_->frame_rate());
   }
-  next_ = ReadFrame();
+  try {
+    next_ = ReadFrame();
+  } catch (const Error&) {
+    if (range_.Holds(next_index_)) throw;  // A cut just past the range costs it nothing.
+  }
   const std::optional<int64_t> end_pts = next_ ? std::optional(next_->pts) : std::nullopt;
   if (end_pts) result.frame->pkt_duration = *end_pts - result.frame->pts;
   if (end_pts && !range_.Holds(next_index_)) {

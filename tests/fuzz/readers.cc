@@ -25,6 +25,7 @@ namespace {
 
 std::filesystem::path AsFile(std::string_view bytes) {
   static const auto file = "input-" + std::to_string(std::random_device()());
+  std::filesystem::remove(file);  // Overwriting would wait for the disk.
   std::ofstream(file, std::ios::binary) << bytes;
   return file;
 }

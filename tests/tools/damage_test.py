@@ -2,10 +2,13 @@
 import json
 import os
 import random
+import re
 import shutil
+import subprocess
 
 import pytest
-from footage_tools import ffmpeg, in_folder_with_lenses, pattern, probe, stream  # noqa: F401
+from footage_tools import (ffmpeg, frame_times, in_folder_with_lenses, pattern, probe,  # noqa: F401
+                           stream)
 
 
 def damage(file, at=0.5, length=3000):
@@ -27,6 +30,68 @@ def test_undistort_goes_on_past_damage(plumbline, tmp_path, name, options):
     assert int(stream("out.mp4")["nb_frames"]) >= 80
     assert float(probe("out.mp4")["format"]["duration"]) == pytest.approx(4, abs=0.1)
     plumbline("undistort", name, "-p", "ideal.json", "-o", "start.mp4", "--frames", ":20")
+
+
+def erase_packets(file, first, last, skip=0, length=None):
+    packets = json.loads(subprocess.check_output(
+        ["ffprobe", "-v", "error", "-show_packets", "-of", "json", file]))["packets"]
+    data = bytearray(file.read_bytes())
+    start = int(packets[first]["pos"]) + skip
+    end = start + length if length else int(packets[last + 1]["pos"])
+    data[start:end] = bytes(end - start)
+    file.write_bytes(data)
+
+
+@pytest.mark.parametrize("name, packets, options", [
+    ("in.mp4", (0, 0), {"length": 2000}), ("in.mp4", (20, 20), {"skip": 600, "length": 300}),
+    ("in.ts", (23, 26), {})])
+def test_damage_is_named_alike_on_any_cores(plumbline, tmp_path, name, packets, options):
+    ffmpeg(f"{pattern(60)} -c:v libx264 -g 10 -sc_threshold 0 -crf 10 {name}")
+    erase_packets(tmp_path / name, *packets, **options)
+
+    def damage_on(cores):
+        return json.loads(plumbline("undistort", name, "-p", "ideal.json", "-o", "out.y4m",
+                                    "--json", status=1,
+                                    preexec_fn=lambda: os.sched_setaffinity(0, cores)).stdout)
+    cores = os.sched_getaffinity(0)
+    places = {damage_on(some)["damage"][0].split("(")[0] for some in [{min(cores)}] + 5 * [cores]}
+    assert len(places) == 1
+
+
+@pytest.mark.parametrize("options", [(), ("--rolling-shutter", "--readout", 10)])
+def test_all_that_comes_before_a_cut_is_saved(plumbline, tmp_path, options):
+    ffmpeg(f"{pattern(40)} -bf 0 -movflags faststart in.mp4")
+    os.truncate(tmp_path / "in.mp4", (tmp_path / "in.mp4").stat().st_size * 3 // 4)
+    command = ("undistort", "in.mp4", "-p", "ideal.json", "-o", "out.mp4", *options)
+    whole = re.search(r"after (\d+) frames", plumbline.fails(*command))[1]
+    plumbline(*command, "--frames", f":{whole}")
+    assert stream("out.mp4")["nb_frames"] == whole
+
+
+def test_a_video_is_made_of_the_images_that_are_sound(plumbline, tmp_path):
+    ffmpeg(f"{pattern(6)} %d.png")
+    for name in "1.png", "4.png":
+        (tmp_path / name).write_text("not a picture")
+    result = plumbline("undistort", "%d.png", "-p", "ideal.json", "-o", "out.mp4", "--fps", 10,
+                       status=1)
+    assert "1.png: not a readable" in result.stderr and "4.png: not a readable" in result.stderr
+    assert frame_times("out.mp4") == pytest.approx([0, 0.1, 0.3, 0.4])
+
+
+def test_the_file_behind_standard_input_is_not_replaced(plumbline, tmp_path):
+    ffmpeg(f"{pattern(2)} in.y4m")
+    (tmp_path / "in.csv").write_text("1,2\n")
+    for name, command in {"in.y4m": "undistort - -o", "in.csv": "points distort --output-profile"
+                          }.items():
+        with open(tmp_path / name, "rb") as file:
+            assert "also an input" in plumbline.fails(*command.split(), name, "-p", "ideal.json",
+                                                      stdin=file)
+
+
+def test_a_huge_board_is_refused(plumbline):
+    ffmpeg(f"{pattern(2)} in.y4m")
+    assert "cannot be 20000x20000" in plumbline.fails("detect", "in.y4m", "--board", "20000x20000",
+                                                      "-o", "corners.json")
 
 
 @pytest.fixture

@@ -1,0 +1,49 @@
+#include "plumbline/datasets/video/damage.h"
+
+#include <utility>
+
+#include <fmt/core.h>
+
+namespace plumbline {
+namespace {
+
+constexpr std::string_view kConcealed = "part of the picture is missing";
+
+}  // namespace
+
+void DamageTracker::MeetInFile(std::string_view cause) {
+  if (in_file_.empty()) in_file_ = cause;
+}
+
+void DamageTracker::MeetInDecoder(std::string_view cause) {
+  if (in_decoder_.empty()) in_decoder_ = cause;
+}
+
+void DamageTracker::Send(AVCodecContext& decoder) {
+  sent_[TagNextPacket(decoder)] = std::exchange(in_file_, {});
+}
+
+void DamageTracker::Receive(const AVFrame& frame, int index, const std::filesystem::path& file) {
+  // A frame may refer to any that was decoded before it, even one that is shown later.
+  while (!sent_.empty() && sent_.begin()->first <= frame.reordered_opaque) {
+    const auto packet = sent_.extract(sent_.begin());
+    MeetInDecoder(packet.mapped());
+    if (TakeConcealment(packet.key())) MeetInDecoder(kConcealed);
+  }
+  if (frame.decode_error_flags != 0) MeetInDecoder(kConcealed);
+  const std::string cause = std::exchange(in_decoder_, {});
+  if (cause.empty() && frame.key_frame != 0) stretch_.reset();
+  if (cause.empty() || stretch_) return;
+  stretch_.emplace(file, fmt::format("damaged from about frame {} to the next key frame ({}); copy "
+                                     "it from the camera again",
+                                     index, cause));
+}
+
+std::string DamageTracker::Unshown() const {
+  for (const auto& [tag, cause] : sent_) {
+    if (!cause.empty()) return cause;
+  }
+  return in_decoder_;
+}
+
+}  // namespace plumbline
