@@ -66,7 +66,8 @@ class HeadlessContext::EglContext {
       }
     }
     throw Error(std::string("no OpenGL 3.3 driver") + (with_software ? "" : " for a hardware GPU") +
-                " was found through EGL; install one, or use the CPU back end");
+                " was found through EGL; install " +
+                (with_software ? "one, such as Mesa" : "one, or use the CPU back end"));
   }
 
   ~EglContext() {

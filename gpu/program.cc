@@ -40,7 +40,7 @@ GlProgram::GlProgram(const Gl& gl, std::string_view version, std::initializer_li
   gl.DeleteProgram(name_);
   log += part.data();
   std::ranges::replace(log, '\n', ' ');
-  throw Error("the OpenGL driver refused a shader, so use the CPU back end: " + log);
+  throw Error("the OpenGL driver refused a shader (" + log + "); try another driver");
 }
 
 }  // namespace plumbline

@@ -12,6 +12,7 @@ plumbline_library(render
   scene.cc
   scene_file.cc
   scene_motion.cc
+  scene_tally.cc
   shapes.cc
   truth.cc
   views.cc
@@ -22,8 +23,10 @@ plumbline_library(render
   gl/scene_pass.cc
   gl/sensor.cc
   gl/shutter_pass.cc
+  gl/speed_probe.cc
 
   gltf/document.cc
+  gltf/json_check.cc
   gltf/material.cc
   gltf/mesh.cc
   gltf/model.cc

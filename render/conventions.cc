@@ -88,8 +88,7 @@ class CameraReader {
     const Pose pose{Eigen::Quaterniond(turn).normalized(), matrix.topRightCorner<3, 1>()};
     const Pose world_from_camera = kind_ == Kind::kWorldFromCamera ? pose : pose.Inverse();
     const bool looks_backwards = y_is_up_ && kind_ != Kind::kViewProjection;
-    return looks_backwards ? world_from_camera * Pose{Eigen::Quaterniond(0, 1, 0, 0)}
-                           : world_from_camera;
+    return looks_backwards ? world_from_camera * Pose{HalfTurnAboutX()} : world_from_camera;
   }
 
   Kind kind_;

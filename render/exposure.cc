@@ -18,8 +18,7 @@ std::vector<Exposure> PlanSweeps(const Profile& camera, const ShutterSimulation&
                                  double default_exposure_ms) {
   constexpr double kLongestMs = 1e4;
   const double exposure_ms = options.exposure_ms.value_or(default_exposure_ms);
-  const Exposure exposure{camera.image_size, camera.rolling_shutter.shutter.value_or(Shutter{}),
-                          1e-3 * exposure_ms};
+  const Exposure exposure = ExposureOf(camera, 1e-3 * exposure_ms);
   RequireWithin("the exposure in ms", exposure_ms, 0, kLongestMs);
   RequireWithin("the readout in ms", exposure.shutter.readout_ms, 0, kLongestMs);
   if (!IsSupported(camera.image_size)) throw Error("the camera's picture is empty or too large");

@@ -24,6 +24,11 @@ struct Exposure {
   double reach_s() const { return (readout_s() + open_s) / 2; }
 };
 
+// A profile with no readout has a global shutter.
+inline Exposure ExposureOf(const Profile& camera, double open_s = 0) {
+  return {camera.image_size, camera.rolling_shutter.shutter.value_or(Shutter{}), open_s};
+}
+
 // One sweep over the sensor; or, for an alternating readout, that of the even rows and that of the
 // odd ones. Throws Error for times that are out of range.
 std::vector<Exposure> PlanSweeps(const Profile& camera, const ShutterSimulation& options,

@@ -27,6 +27,7 @@ Eigen::VectorXd Keyframes::At(double time_s) const {
   const auto next =
       std::upper_bound(times_s.begin() + 1, times_s.end() - 1, time_s) - times_s.begin();
   const double span_s = times_s[next] - times_s[next - 1];
+  if (span_s == 0) return values.col(time_s < times_s[next] ? next - 1 : next);  // A jump.
   const double share = (time_s - times_s[next - 1]) / span_s;
   const Eigen::VectorXd from = values.col(next - 1);
   const Eigen::VectorXd to = values.col(next);

@@ -10,7 +10,7 @@ namespace plumbline {
 struct Keyframes {
   enum class Curve { kStep, kLinear, kCubic };
 
-  std::vector<double> times_s;  // Rising; at least one.
+  std::vector<double> times_s;  // In order; at least one.
   Eigen::MatrixXd values;       // A column for each time.
   Curve curve = Curve::kLinear;
   Eigen::MatrixXd slopes_in;  // Each second, for kCubic.

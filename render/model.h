@@ -20,7 +20,7 @@ struct ModelOptions {
 // A glTF 2.0 model, .gltf or .glb, as a scene that lasts as long as its animation. Its cameras and
 // lights are not used. Both throw an Error that names the file and the part at fault.
 Scene ReadModel(const std::filesystem::path& file, const ModelOptions& options = {});
-// Buffers and textures are looked for beside `file`.
+// Buffers and textures must be in `file`'s folder, or below it.
 Scene ParseModel(std::string_view bytes, const std::filesystem::path& file,
                  const ModelOptions& options = {});
 

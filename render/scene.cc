@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <utility>
 
 namespace plumbline {
@@ -23,16 +24,18 @@ void Scene::Insert(const Scene& other, int parent) {
   const auto first = static_cast<int>(nodes.size());
   for (const Node& node : other.nodes)
     AddNode(node.parent_from_node, node.parent ? first + *node.parent : parent);
+  using Skin = std::shared_ptr<const std::vector<Joint>>;
+  std::map<Skin, Skin> renumbered = {{nullptr, nullptr}};
   for (Part part : other.parts) {
     part.node += first;
-    if (part.skin) {
+    if (!renumbered.contains(part.skin)) {
       std::vector<Joint> joints = *part.skin;
       for (Joint& joint : joints) joint.node += first;
-      part.skin = std::make_shared<std::vector<Joint>>(std::move(joints));
+      renumbered[part.skin] = std::make_shared<std::vector<Joint>>(std::move(joints));
     }
+    part.skin = renumbered.at(part.skin);
     parts.push_back(std::move(part));
   }
-  files.insert(files.end(), other.files.begin(), other.files.end());
 }
 
 std::vector<Eigen::Affine3d> Scene::WorldFromNodes(double time_s) const {

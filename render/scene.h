@@ -108,8 +108,6 @@ struct Lighting {
   Eigen::Vector3f ground = {0.26F, 0.23F, 0.2F};
 };
 
-inline constexpr size_t kMaxSceneParts = 100'000;  // In a file.
-
 inline Pose StillAtTheOrigin(double /*time_s*/) { return {}; }
 
 struct Scene {
@@ -137,6 +135,13 @@ struct Scene {
 // A camera at `eye` that faces `target`, with `up` towards the top of its picture.
 Pose LookAt(const Eigen::Vector3d& eye, const Eigen::Vector3d& target,
             const Eigen::Vector3d& up = Eigen::Vector3d::UnitY());
+
+inline Eigen::Affine3d AffineOf(const Pose& pose) {
+  return Eigen::Translation3d(pose.translation) * pose.rotation;
+}
+
+// Between our camera, which has y down and looks along +z, and glTF's, with y up along -z.
+inline Eigen::Quaterniond HalfTurnAboutX() { return {0, 1, 0, 0}; }
 
 // Slerp of the rotation and lerp of the position; `share` may lie beyond 0 to 1.
 Pose Interpolate(const Pose& start, const Pose& end, double share);

@@ -9,6 +9,7 @@
 #include "plumbline/render/asset.h"
 #include "plumbline/render/model.h"
 #include "plumbline/render/scene_motion.h"
+#include "plumbline/render/scene_tally.h"
 #include "plumbline/render/shapes.h"
 
 namespace plumbline {
@@ -39,10 +40,16 @@ Lighting ReadLighting(const JsonField& field) {
   return lighting;
 }
 
+bool HasHoles(const Image& rgba) {
+  const auto alphas =
+      Eigen::Array<uint8_t, 4, Eigen::Dynamic>::Map(rgba.Row<uint8_t>(0), 4, rgba.size.area());
+  return (alphas.row(3) < 128).any();
+}
+
 class SceneReader {
  public:
   SceneReader(const JsonField& root, const std::filesystem::path& file)
-      : folder_(file.parent_path()) {
+      : folder_(file.parent_path()), tally_(file) {
     root.RequireFormat("plumbline-scene", 1);
     root.AllowOnly(
         std::to_array<std::string_view>({"format", "version", "fps", "duration_s", "exposure_ms",
@@ -55,6 +62,7 @@ class SceneReader {
     KeyedMotion camera(root["camera"], {}, KeyedMotion::Front::kMinusZ);
     longest_s_ = camera.last_key_s();
     for (const JsonField& object : root["objects"].Items()) AddObject(object);
+    LoadTextures();
     scene_.duration_s = NumberOr(root, "duration_s", std::clamp(longest_s_, 0.0, kMaxSceneTimeS), 0,
                                  kMaxSceneTimeS);
 
@@ -64,17 +72,20 @@ class SceneReader {
       scene_.nodes[node].parent_from_node = std::move(motion);
     }
     camera.RunOnBeyond(last_frame_s);
-    // The file's camera is glTF's, which has y up and looks along -z.
     scene_.world_from_camera = [camera](double time_s) {
       const Eigen::Affine3d place = camera(time_s);
-      return Pose{Eigen::Quaterniond(place.linear()) * Eigen::Quaterniond(0, 1, 0, 0),
-                  place.translation()};
+      return Pose{Eigen::Quaterniond(place.linear()) * HalfTurnAboutX(), place.translation()};
     };
   }
 
   Scene Take() { return std::move(scene_); }
 
  private:
+  struct TexturedPart {
+    size_t index;
+    int wrap;
+  };
+
   void AddObject(const JsonField& object) {
     switch (object["type"].Choice(std::to_array<std::string_view>({"board", "plane", "model"}))) {
       case 0:
@@ -86,12 +97,10 @@ class SceneReader {
       default:
         AddModel(object);
     }
-    if (std::max(scene_.parts.size(), scene_.nodes.size() / 10) > kMaxSceneParts) {
-      object.Reject(fmt::format("within the scene's limit of {} parts", kMaxSceneParts));
-    }
   }
 
   int AddPlacement(const JsonField& object, std::initializer_list<std::string_view> own_keys) {
+    tally_.AddNodes(1);
     const int node = scene_.AddNode(Eigen::Affine3d::Identity());
     motions_.emplace_back(node, KeyedMotion(object, own_keys, KeyedMotion::Front::kPlusZ));
     longest_s_ = std::max(longest_s_, motions_.back().second.last_key_s());
@@ -111,6 +120,7 @@ class SceneReader {
     if (const auto rows = object.Find("rows")) board.rows = rows->Integer(2, 200);
     board.square_m = NumberOr(object, "square_m", board.square_m, 1e-6, 1e6);
     AddBoard(board, scene_);
+    tally_.AddPart(scene_.parts.back());
   }
 
   void AddPlane(const JsonField& object) {
@@ -123,10 +133,8 @@ class SceneReader {
       material.colour.head<3>() = ReadVector(*colour, 3, 0, 1e4).cast<float>();
     const auto repeat = object.Find("repeat");
     if (const auto texture = object.Find("texture")) {
-      const int wrap = repeat ? TextureMap::kRepeat : TextureMap::kClamp;
-      const Image& pixels = TextureAt(PathIn(*texture));
-      material.maps[Material::kColour] = {pixels, {wrap, wrap}};
-      if (HasHoles(pixels)) material.coverage = Material::Coverage::kMask;
+      textured_[PathIn(*texture)].push_back(
+          {scene_.parts.size(), repeat ? TextureMap::kRepeat : TextureMap::kClamp});
     }
     const Eigen::Vector2d repeats =
         repeat ? ReadVector(*repeat, 2, 1e-6, 1e6) : Eigen::VectorXd::Ones(2);
@@ -134,20 +142,25 @@ class SceneReader {
         {node,
          MakePlane(ReadVector(object["size_m"], 2, 1e-6, 1e6), {Eigen::Vector2d(0, 0), repeats}),
          material});
+    tally_.AddPart(scene_.parts.back());
   }
 
-  static bool HasHoles(const Image& rgba) {
-    const auto alphas =
-        Eigen::Array<uint8_t, 4, Eigen::Dynamic>::Map(rgba.Row<uint8_t>(0), 4, rgba.size.area());
-    return (alphas.row(3) < 128).any();
-  }
-
-  const Image& TextureAt(const std::filesystem::path& file) {
-    if (!textures_.contains(file)) {
-      textures_[file] = DecodeTexture(ReadAsset(file, "texture"), file);
+  // Every size is checked before the first is decoded.
+  void LoadTextures() {
+    for (const auto& [file, parts] : textured_) {
+      tally_.AddTexture(TextureSize(ReadAsset(file, "texture")).value_or(ImageSize{}));
       scene_.files.push_back(file);
     }
-    return textures_.at(file);
+    for (const auto& [file, parts] : textured_) {
+      const Image pixels = DecodeTexture(ReadAsset(file, "texture"), file);
+      const auto coverage =
+          HasHoles(pixels) ? Material::Coverage::kMask : Material::Coverage::kOpaque;
+      for (const auto& [part, wrap] : parts) {
+        Material& material = scene_.parts[part].material;
+        material.maps[Material::kColour] = {pixels, {wrap, wrap}};
+        material.coverage = coverage;
+      }
+    }
   }
 
   void AddModel(const JsonField& object) {
@@ -155,16 +168,24 @@ class SceneReader {
     ModelOptions options{.loops = IsSet(object, "loop")};
     if (const auto animation = object.Find("animation")) options.animation = animation->Text();
     const std::pair key{PathIn(object["file"]), options};
-    if (!models_.contains(key)) models_[key] = ReadModel(key.first, options);
-    scene_.Insert(models_.at(key), node);
-    longest_s_ = std::max(longest_s_, models_.at(key).duration_s);
+    const auto [entry, is_new] = models_.try_emplace(key);
+    Scene& model = entry->second;
+    if (is_new) {
+      model = ReadModel(key.first, options);
+      scene_.files.insert(scene_.files.end(), model.files.begin(), model.files.end());
+    }
+    tally_.AddNodes(model.nodes.size());
+    for (const Part& part : model.parts) tally_.AddPart(part);
+    scene_.Insert(model, node);
+    longest_s_ = std::max(longest_s_, model.duration_s);
   }
 
   std::filesystem::path folder_;
+  SceneTally tally_;
   Scene scene_;
   double longest_s_ = 0;
   std::vector<std::pair<int, KeyedMotion>> motions_;  // By node; they wait for the clip's length.
-  std::map<std::filesystem::path, Image> textures_;
+  std::map<std::filesystem::path, std::vector<TexturedPart>> textured_;
   std::map<std::pair<std::filesystem::path, ModelOptions>, Scene> models_;
 };
 

@@ -64,7 +64,7 @@ struct PlacementKey {
     if (back.normalized().cross(up.normalized()).norm() < 1e-6) {
       key.Reject("apart from its look_at, and not in line with it along \"up\"");
     }
-    rotation = LookAt(back, Vector3d::Zero(), up).rotation * Quaterniond(0, 1, 0, 0);
+    rotation = LookAt(back, Vector3d::Zero(), up).rotation * HalfTurnAboutX();
   }
 };
 

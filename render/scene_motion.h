@@ -29,8 +29,8 @@ class KeyedMotion {
 
  private:
   Keyframes position_;
-  Keyframes
-      rotation_;  // Quaternions; or angles, which can make whole turns, if all keys have them.
+  // Quaternions; or angles, which can make whole turns, if all keys have them.
+  Keyframes rotation_;
   Keyframes scale_;
 };
 

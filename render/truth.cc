@@ -7,10 +7,6 @@
 namespace plumbline {
 namespace {
 
-Exposure ExposureOf(const Profile& camera) {
-  return {camera.image_size, camera.rolling_shutter.shutter.value_or(Shutter{})};
-}
-
 Eigen::Affine3d WorldFromNode(const Scene& scene, int node, double time_s) {
   Eigen::Affine3d place = Eigen::Affine3d::Identity();
   for (std::optional<int> at = node; at; at = scene.nodes[*at].parent) {
@@ -48,8 +44,7 @@ Json RowsOf(const Eigen::Matrix4d& matrix) {
 Json FrameTruth(const Scene& scene, const Profile& camera, int frame, int index) {
   const double time_s = frame / scene.frame_rate_hz;
   const auto camera_at = [&](double offset_s) {
-    const Pose pose = scene.world_from_camera(time_s + offset_s);
-    return RowsOf((Eigen::Translation3d(pose.translation) * pose.rotation).matrix());
+    return RowsOf(AffineOf(scene.world_from_camera(time_s + offset_s)).matrix());
   };
   Json boards = Json::array();
   for (const std::vector<TrueCorner>& seen : TrueCorners(scene, camera, frame)) {

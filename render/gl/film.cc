@@ -40,13 +40,13 @@ bool MovesOneView(const Shot& shot) {
 
 }  // namespace
 
-void Film::DrawDepth(ImageSize size) {
-  canvas_.Target(size, {}, &depth_);
+void Film::DrawDepth() {
+  canvas_.Target(still_.view.size, {}, &depth_);
   scene_pass_.DrawDepth();
 }
 
-void Film::DrawGBuffer(const Shot& shot, Layer& motion, ImageSize size) {
-  canvas_.Target(size, {&surfaces_, &motion, &displacement_}, &depth_);
+void Film::DrawGBuffer(const Shot& shot, Layer& motion) {
+  canvas_.Target(still_.view.size, {&surfaces_, &motion, &displacement_}, &depth_);
   scene_pass_.DrawGBuffer(shot.lens);
 }
 
@@ -59,47 +59,6 @@ void Film::DrawColour(const Shot& shot) {
   if (shot.is_draft()) return;
   canvas_.Target(size, {&colour_});
   for (const Eigen::AlignedBox2i& region : scene_pass_.regions()) samples_.Resolve(region);
-}
-
-// From small G-buffers at a few instants of the frame: with translucent things, and behind them.
-Film::Speeds Film::FindSpeeds(const Shot& shot) {
-  constexpr double kInstantS = 1e-4;
-  const int shrink = shot.is_draft() ? 8 : static_cast<int>(3 * shot.texels_per_px());
-  const PinholeView view = shot.tile.view.Shrunk(shrink);
-  const Image vectors = AllocateImage(view.size, 4, SampleType::kFloat);
-  const Image surfaces = AllocateImage(view.size, 4, SampleType::kUint8);
-  Eigen::Array2d of_all = {0, 0};
-  double of_surfaces = 0;
-  const auto measure = [&] {
-    DrawDepth(view.size);
-    DrawGBuffer(shot, motion_, view.size);
-    canvas_.Read(motion_, vectors);
-    canvas_.Read(surfaces_, surfaces);
-    for (int64_t i = 0; i < view.size.area(); ++i) {
-      // A jump in an animation shows on only one side, and is no speed.
-      const Eigen::Array4d both =
-          Eigen::Array4f::Map(vectors.Row<float>(0) + 4 * i).abs().cast<double>();
-      if (!both.allFinite()) continue;
-      const Eigen::Array2d step = both.head<2>().min(both.tail<2>());
-      of_all = of_all.max(step);
-      if (surfaces.Row<uint32_t>(0)[i] != 0)
-        of_surfaces = std::max(of_surfaces, step.matrix().norm());
-    }
-  };
-  // In a long exposure, a thing has time to cross the whole view.
-  const int sides = shot.exposure.open_s > 0.004 ? 4 : 1;
-  for (int side = -sides; side <= sides; ++side) {
-    const Moment now = MomentAt(shot.time_s + shot.exposure.reach_s() * side / sides);
-    const auto nearby = [&](double offset_s) {
-      Moment moment = MomentAt(now.time_s + offset_s);
-      if (shot.options.shutter.method == ShutterMethod::kMatrix) moment.time_s = now.time_s;
-      return moment;
-    };
-    scene_pass_.Place(view, {now, nearby(-kInstantS), nearby(kInstantS)});
-    measure();
-    if (scene_pass_.MakeTranslucentOpaque()) measure();
-  }
-  return {of_surfaces / kInstantS * shrink / shot.texels_per_px(), of_all * shrink / kInstantS};
 }
 
 void Film::DescribeStill(const Shot& shot, const Eigen::Vector2i& overscan) {
@@ -132,7 +91,7 @@ void Film::GatherSlice(const Shot& shot, double offset_s, double spacing_s) {
   const double within_s = shot.exposure.open_s / 2 + spacing_s;
   const Band band = LinesRead(shot.tile, shot.exposure, offset_s - within_s, offset_s + within_s);
   if (band.pixels.isEmpty()) return;
-  scene_pass_.Place(still_.view, {MomentAt(shot.time_s + offset_s)});
+  scene_pass_.Place(still_.view, {scene_pass_.MomentAt(shot.time_s + offset_s)});
   scene_pass_.LimitTo(band.texels);
   DrawColour(shot);
 
@@ -171,9 +130,9 @@ void Film::GatherStill(const Shot& shot) {
   DescribeStill(shot, travel.array().ceil().cast<int>());
   const PinholeView& view = still_.view;
   const double end_s = shot.exposure.end_s() > 0 ? shot.exposure.end_s() : shot.exposure.reach_s();
-  const Moment start = MomentAt(shot.time_s - end_s);
-  const Moment now = MomentAt(shot.time_s);
-  const Moment end = MomentAt(shot.time_s + end_s);
+  const Moment start = scene_pass_.MomentAt(shot.time_s - end_s);
+  const Moment now = scene_pass_.MomentAt(shot.time_s);
+  const Moment end = scene_pass_.MomentAt(shot.time_s + end_s);
   const auto view_from_picture = [&](const Moment& moment) {
     const Pose camera_from_view{view.camera_from_view};
     return (moment.world_from_camera * camera_from_view).Inverse() * now.world_from_camera *
@@ -185,9 +144,9 @@ void Film::GatherStill(const Shot& shot) {
 
   scene_pass_.Place(view, {now, start, end});
   DrawColour(shot);
-  if (!shot.is_draft()) DrawDepth(view.size);
+  if (!shot.is_draft()) DrawDepth();
   if (shot.options.shutter.method == ShutterMethod::kVelocity) {
-    DrawGBuffer(shot, motion_, view.size);
+    DrawGBuffer(shot, motion_);
   } else {
     shutter_pass_.DrawDisplacement(shot.lens, view, displacement_);
   }
@@ -203,7 +162,7 @@ void Film::GatherStill(const Shot& shot) {
 }
 
 const Layer& Film::Expose(const Shot& shot) {
-  speeds_ = shot.exposure.reach_s() > 0 ? FindSpeeds(shot) : Speeds{};
+  speeds_ = shot.exposure.reach_s() > 0 ? probe_.Measure(shot) : Speeds{};
   canvas_.Target(shot.tile.size(), {&gathered_});
   canvas_.Clear();
   MovesOneView(shot) ? GatherStill(shot) : GatherSlices(shot);
@@ -225,11 +184,12 @@ void Film::Measure(const Shot& shot, double step_s, const std::function<void()>&
         LinesRead(shot.tile, exposure, offset_s - 0.501 * spacing_s, offset_s + 0.501 * spacing_s);
     if (band.pixels.isEmpty()) continue;
     const double time_s = shot.time_s + offset_s;
-    scene_pass_.Place(still_.view, {MomentAt(time_s), MomentAt(time_s + step_s - spread_s),
-                                    MomentAt(time_s + step_s + spread_s)});
+    scene_pass_.Place(still_.view, {scene_pass_.MomentAt(time_s),
+                                    scene_pass_.MomentAt(time_s + step_s - spread_s),
+                                    scene_pass_.MomentAt(time_s + step_s + spread_s)});
     if (!is_moved) scene_pass_.LimitTo(band.texels);
-    DrawDepth(still_.view.size);
-    DrawGBuffer(shot, flow_, still_.view.size);
+    DrawDepth();
+    DrawGBuffer(shot, flow_);
     if (is_moved) shutter_pass_.ScatterSeeds(still_);
 
     Uniforms uniforms = UseOnTile(shot,

@@ -79,8 +79,7 @@ void ScenePass::Add(const Part& part, bool is_sky) {
   PlacedPart placed{&part, is_sky, FeaturesOf(part, is_sky)};
   placed.bounds = BoundsOf(part.mesh->positions);
   placed.view_from_vertices.fill(Eigen::Affine3d::Identity());
-  const bool blends = part.material.coverage == Material::Coverage::kBlend;
-  (blends ? translucent_ : opaque_).push_back(std::move(placed));
+  parts_.push_back(std::move(placed));
 }
 
 void ScenePass::Place(const PinholeView& view, std::initializer_list<Moment> moments) {
@@ -89,23 +88,20 @@ void ScenePass::Place(const PinholeView& view, std::initializer_list<Moment> mom
   for (const auto& [world_from_camera, time_s] : moments) {
     const Pose from_world = (world_from_camera * Pose{view.camera_from_view}).Inverse();
     if (index == 0) view_from_world_ = from_world;
-    const Eigen::Affine3d view_from_world =
-        Eigen::Translation3d(from_world.translation) * from_world.rotation;
+    const Eigen::Affine3d view_from_world = AffineOf(from_world);
     const std::vector<Eigen::Affine3d> nodes = scene_.WorldFromNodes(time_s);
-    const auto place = [&](PlacedPart& placed) {
+    for (PlacedPart& placed : parts_) {
       placed.view_from_vertices.at(index) =
           placed.is_sky ? from_world.rotation * view_from_world_.rotation.conjugate() *
                               ClipFromView(view).inverse()
                         : view_from_world * WorldFromVertices(*placed.part, nodes);
-      if (!Deforms(*placed.part)) return;
+      if (!Deforms(*placed.part)) continue;
       const Vertices vertices = Deform(*placed.part, nodes, time_s);
       Fill(placed.deformed, static_cast<Attribute>(kPosition + index), vertices.positions);
-      if (index > 0) return;
+      if (index > 0) continue;
       Fill(placed.deformed, kNormal, vertices.normals);
       placed.bounds = BoundsOf(vertices.positions);
-    };
-    std::ranges::for_each(opaque_, place);
-    std::ranges::for_each(translucent_, place);
+    }
     ++index;
   }
   LimitTo({Eigen::AlignedBox2i(Eigen::Vector2i(0, 0),
@@ -115,11 +111,9 @@ void ScenePass::Place(const PinholeView& view, std::initializer_list<Moment> mom
 void ScenePass::LimitTo(const LineCover& texels) {
   regions_.clear();
   std::ranges::remove_copy_if(texels, std::back_inserter(regions_), &Eigen::AlignedBox2i::isEmpty);
-  for (auto* parts : {&opaque_, &translucent_}) {
-    for (PlacedPart& placed : *parts) {
-      placed.regions =
-          RegionsTouched(regions_, placed.bounds, placed.view_from_vertices.front(), view_.pinhole);
-    }
+  for (PlacedPart& placed : parts_) {
+    placed.regions =
+        RegionsTouched(regions_, placed.bounds, placed.view_from_vertices.front(), view_.pinhole);
   }
 }
 
@@ -171,8 +165,9 @@ void ScenePass::Draw(const PlacedPart& placed) {
     gl_.DrawElements(mesh.mode, static_cast<GLsizei>(mesh.indices.size()), GL_UNSIGNED_INT,
                      nullptr);
   };
-  // A large mesh costs more to draw again than the texels between regions do.
-  if (mesh.indices.size() < 3000) {
+  // A large mesh costs more to draw again than the texels between regions do. A translucent one
+  // would be blended twice where two meet, since llvmpipe lets some samples past the scissor.
+  if (mesh.indices.size() < 3000 && !placed.is_translucent()) {
     std::ranges::for_each(placed.regions, draw);
   } else {
     Eigen::AlignedBox2i all;
@@ -181,32 +176,29 @@ void ScenePass::Draw(const PlacedPart& placed) {
   }
 }
 
-bool ScenePass::MakeTranslucentOpaque() {
-  if (translucent_.empty()) return false;
-  std::ranges::move(translucent_, std::back_inserter(opaque_));
-  translucent_.clear();
-  return true;
+bool ScenePass::has_translucent_parts() const {
+  return std::ranges::any_of(parts_, &PlacedPart::is_translucent);
 }
 
-void ScenePass::DrawDepth() {
+void ScenePass::DrawDepth(Translucent translucent) {
   for (const Eigen::AlignedBox2i& region : regions_) {
     const Enabled scissor(gl_, GL_SCISSOR_TEST);
     canvas_.Scissor(region);
     gl_.Clear(GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
   }
   gl_.ColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
-  for (const PlacedPart& placed : opaque_) {
-    if (placed.is_sky || placed.regions.empty()) continue;
+  for (const PlacedPart& placed : parts_) {
+    if (placed.is_sky || !placed.IsSolid(translucent) || placed.regions.empty()) continue;
     Use(placed, Output::kDepth);
     Draw(placed);
   }
   gl_.ColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
 }
 
-void ScenePass::DrawGBuffer(const Lens& lens) {
+void ScenePass::DrawGBuffer(const Lens& lens, Translucent translucent) {
   gl_.DepthMask(GL_FALSE);
-  for (const PlacedPart& placed : opaque_) {
-    if (placed.regions.empty()) continue;
+  for (const PlacedPart& placed : parts_) {
+    if (!placed.IsSolid(translucent) || placed.regions.empty()) continue;
     Use(placed, Output::kGBuffer)
         .View(lens, view_)
         .Mat3("worldFromView", view_from_world_.rotation.conjugate().toRotationMatrix());
@@ -228,10 +220,12 @@ void ScenePass::DrawColour() {
     Draw(placed);
   };
   gl_.DepthMask(GL_FALSE);
-  std::ranges::for_each(opaque_, shade);
-
   std::multimap<double, const PlacedPart*, std::greater<>> farthest_first;
-  for (const PlacedPart& placed : translucent_) {
+  for (const PlacedPart& placed : parts_) {
+    if (!placed.is_translucent()) {
+      shade(placed);
+      continue;
+    }
     const Eigen::Vector3f middle = placed.bounds.center();
     farthest_first.emplace((placed.view_from_vertices.front() * middle.cast<double>()).norm(),
                            &placed);

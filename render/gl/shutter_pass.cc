@@ -2,14 +2,9 @@
 
 #include <algorithm>
 
+#include "plumbline/render/scene.h"
+
 namespace plumbline {
-namespace {
-
-Eigen::Matrix4d MatrixOf(const Pose& pose) {
-  return (Eigen::Translation3d(pose.translation) * pose.rotation).matrix();
-}
-
-}  // namespace
 
 void SetReadout(Uniforms& uniforms, const Exposure& exposure) {
   uniforms.Size("frameSize", exposure.size)
@@ -32,8 +27,8 @@ void ShutterPass::SetUniforms(Uniforms& uniforms, const StillView& still, double
       .Int("seedSpacing", still.seed_spacing)
       .Texture("seeds", seeds_.name())
       .Floats("picturePinhole", {fx, fy, cx, cy})
-      .Mat4("startFromPicture", MatrixOf(still.start_from_picture))
-      .Mat4("endFromPicture", MatrixOf(still.end_from_picture))
+      .Mat4("startFromPicture", AffineOf(still.start_from_picture).matrix())
+      .Mat4("endFromPicture", AffineOf(still.end_from_picture).matrix())
       .Floats("startAndEndTimes", {still.times_s.x(), still.times_s.y()})
       .Int("lerpsMatrices", still.options.blend == CameraBlend::kLerp ? 1 : 0)
       .Texture("motion", name_of(still.motion))

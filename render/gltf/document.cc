@@ -8,28 +8,12 @@
 
 #include "plumbline/camera/error.h"
 #include "plumbline/render/asset.h"
+#include "plumbline/render/gltf/json_check.h"
 
 namespace plumbline {
 namespace {
 
 constexpr int64_t kMaxModelNumbers = 200'000'000;
-
-// tinygltf recurses once for each level.
-bool IsNestedTooDeeply(std::string_view json) {
-  int depth = 0;
-  bool is_quoted = false;
-  for (size_t i = 0; i < json.size() && depth <= 64; ++i) {
-    if (json[i] == '\\') {
-      ++i;
-    } else if (json[i] == '"') {
-      is_quoted = !is_quoted;
-    } else if (!is_quoted) {
-      depth += static_cast<int>(json[i] == '[' || json[i] == '{') -
-               static_cast<int>(json[i] == ']' || json[i] == '}');
-    }
-  }
-  return depth > 64;
-}
 
 template <class Number>
 Number Load(const char* bytes) {
@@ -61,22 +45,46 @@ const ComponentType& FindComponentType(const GltfDocument& document, int id) {
   return *found;
 }
 
-// Files are looked for only beside the model, and each one that is read joins `files`.
-tinygltf::FsCallbacks FilesBeside(std::vector<std::filesystem::path>& files) {
-  return {[](const std::string& file, void*) {
-            std::error_code absent;
-            return std::filesystem::path(file).is_absolute() &&
-                   std::filesystem::is_regular_file(file, absent);
-          },
-          [](const std::string& file, void*) { return file; },
-          [](std::vector<unsigned char>* bytes, std::string*, const std::string& file, void* read) {
-            const std::string contents = ReadAsset(file, "part of a model");
-            bytes->assign(contents.begin(), contents.end());
-            static_cast<std::vector<std::filesystem::path>*>(read)->emplace_back(file);
-            return true;
-          },
-          nullptr, &files};
-}
+// What tinygltf may read: files within the model's folder, and no URL.
+struct NamedFiles {
+  const GltfDocument& document;
+  std::filesystem::path folder;
+  std::vector<std::filesystem::path>& read;
+  int64_t total_bytes = 0;
+
+  // It joins each name to the folder, and then to ".", which is not absolute.
+  bool Has(const std::filesystem::path& file) const {
+    if (!file.is_absolute()) return false;
+    const std::filesystem::path within = file.lexically_normal().lexically_relative(folder);
+    if (within.empty() || *within.begin() == "..") {
+      document.Refuse(fmt::format("it names {:.200}, which is outside its folder", within.string()),
+                      "move that file in, or export the model as one .glb");
+    }
+    std::error_code absent;
+    return is_regular_file(folder / within, absent);
+  }
+
+  std::string Read(const std::filesystem::path& file) {
+    std::string contents = ReadAsset(read.emplace_back(file.lexically_normal()), "part of a model");
+    total_bytes += std::ssize(contents);
+    if (total_bytes > kMaxModelBytes) document.Refuse("its files are over 2 GiB", "simplify it");
+    return contents;
+  }
+
+  tinygltf::FsCallbacks Callbacks() {
+    return {
+        [](const std::string& file, void* self) {
+          return static_cast<NamedFiles*>(self)->Has(file);
+        },
+        [](const std::string& file, void*) { return file; },
+        [](std::vector<unsigned char>* bytes, std::string*, const std::string& file, void* self) {
+          const std::string contents = static_cast<NamedFiles*>(self)->Read(file);
+          bytes->assign(contents.begin(), contents.end());
+          return true;
+        },
+        nullptr, this};
+  }
+};
 
 // Decoding waits until a material needs the image, and its buffer view has been checked.
 bool KeepEncoded(tinygltf::Image* image, int /*index*/, std::string* /*error*/,
@@ -99,20 +107,20 @@ GltfDocument::GltfDocument(std::string_view bytes, std::filesystem::path file)
     if (std::ranges::find(kKnown, extension) != kKnown.end()) continue;
     Refuse(fmt::format("it needs the extension {:.60}", extension), "export it without that");
   }
+  CheckTextureSizes();
 }
 
 void GltfDocument::Parse(std::string_view bytes) {
   constexpr size_t kBinaryHeader = 20;
   const bool is_binary = bytes.starts_with("glTF") && bytes.size() >= kBinaryHeader;
-  if (IsNestedTooDeeply(is_binary ? bytes.substr(kBinaryHeader, Load<uint32_t>(bytes.data() + 12))
-                                  : bytes)) {
-    Refuse("it is nested over 64 levels deep");
-  }
   if (is_binary && Load<uint32_t>(bytes.data() + 8) > bytes.size()) Refuse("it is cut short");
+  CheckGltfJson(is_binary ? bytes.substr(kBinaryHeader, Load<uint32_t>(bytes.data() + 12)) : bytes,
+                file_);
+  NamedFiles named{*this, weakly_canonical(absolute(file_).parent_path()), files_};
   tinygltf::TinyGLTF parser;
-  parser.SetFsCallbacks(FilesBeside(files_));
+  parser.SetFsCallbacks(named.Callbacks());
   parser.SetImageLoader(KeepEncoded, nullptr);
-  const std::string folder = absolute(file_).parent_path().string();
+  const std::string folder = named.folder.string();
   const auto size = static_cast<unsigned>(bytes.size());
   const char* const text = bytes.data();
   std::string errors;
@@ -152,10 +160,8 @@ Eigen::VectorXd GltfDocument::Numbers(const std::vector<double>& numbers,
   if (!numbers.empty() && numbers.size() != fallback.size()) {
     Refuse(fmt::format("a {} has {} numbers, not {}", name, numbers.size(), fallback.size()));
   }
-  Eigen::VectorXd values = Eigen::VectorXd::Map(numbers.empty() ? fallback.begin() : numbers.data(),
-                                                std::ssize(fallback));
-  if (!(values.array().abs() < 1e15).all()) Refuse(fmt::format("a {} is out of range", name));
-  return values;
+  return Eigen::VectorXd::Map(numbers.empty() ? fallback.begin() : numbers.data(),
+                              std::ssize(fallback));
 }
 
 std::string_view GltfDocument::BytesOfView(int index) const {
@@ -216,7 +222,8 @@ Eigen::MatrixXd GltfDocument::ReadAccessor(int index, std::optional<int> rows,
       values.col(static_cast<Eigen::Index>(places(i))) = changes.col(i);
     }
   }
-  require(values.allFinite(), "holds NaN or infinity");
+  require((values.array().abs() <= kMaxModelMagnitude).all(),
+          "holds NaN, infinity or a huge number");
   if (!accessor.normalized) return values;
   return (values / FindComponentType(*this, accessor.componentType).one).cwiseMax(-1);
 }

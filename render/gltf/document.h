@@ -17,6 +17,8 @@ class GltfDocument {
   GltfDocument(std::string_view bytes, std::filesystem::path file);
 
   const tinygltf::Model& model() const { return model_; }
+  const std::filesystem::path& file() const { return file_; }
+  // The model's own, and those that it names.
   const std::vector<std::filesystem::path>& files() const { return files_; }
 
   [[noreturn]] void Refuse(std::string_view cause,
@@ -41,6 +43,9 @@ class GltfDocument {
   void Parse(std::string_view bytes);
   std::string_view BytesOfView(int index) const;
   Eigen::MatrixXd ReadElements(int view, size_t offset, int type, int rows, size_t count) const;
+  std::string_view BytesOfImage(int index) const;
+  std::string NameOfImage(int index) const;
+  void CheckTextureSizes() const;
   Image ReadPixels(int image);
   template <class Info>
   std::optional<TextureMap> ReadMap(const Info& info);
@@ -50,7 +55,6 @@ class GltfDocument {
   tinygltf::Model model_;
   std::map<int, Image> pixels_;
   int64_t numbers_read_ = 0;
-  int64_t pixels_read_ = 0;
 };
 
 }  // namespace plumbline

@@ -2,6 +2,7 @@
 
 #include "plumbline/render/asset.h"
 #include "plumbline/render/gltf/document.h"
+#include "plumbline/render/scene_tally.h"
 
 namespace plumbline {
 namespace {
@@ -18,23 +19,34 @@ double ExtensionNumber(const tinygltf::ExtensionMap& extensions, const std::stri
 
 }  // namespace
 
+// Empty if its file is missing.
+std::string_view GltfDocument::BytesOfImage(int index) const {
+  const tinygltf::Image& image = At(model_.images, index, "image");
+  if (image.bufferView >= 0) return BytesOfView(image.bufferView);
+  return {reinterpret_cast<const char*>(image.image.data()), image.image.size()};
+}
+
+std::string GltfDocument::NameOfImage(int index) const {
+  const std::string& uri = model_.images[index].uri;
+  return uri.empty() ? fmt::format("image {}", index) : fmt::format("{:.200}", uri);
+}
+
+// Before the first is decoded. One that is unreadable matters only if a material needs it.
+void GltfDocument::CheckTextureSizes() const {
+  SceneTally tally(file_);
+  for (int image = 0; image < std::ssize(model_.images); ++image) {
+    tally.AddTexture(TextureSize(BytesOfImage(image)).value_or(ImageSize{}));
+  }
+}
+
 Image GltfDocument::ReadPixels(int image) {
   if (pixels_.contains(image)) return pixels_.at(image);
-  const tinygltf::Image& source = At(model_.images, image, "image");
-  const std::string name = source.uri.empty() ? fmt::format("image {}", image) : source.uri;
-  if (source.bufferView < 0 && source.image.empty()) {
-    Refuse(fmt::format("its texture {:.200} is missing", name), "put it beside the model");
+  const std::string_view bytes = BytesOfImage(image);
+  if (bytes.empty()) {
+    Refuse(fmt::format("its texture {} is missing", NameOfImage(image)), "put it beside the model");
   }
-  const std::string_view bytes =
-      source.bufferView >= 0 ? BytesOfView(source.bufferView)
-                             : std::string_view(reinterpret_cast<const char*>(source.image.data()),
-                                                source.image.size());
-  const Image pixels = DecodeTexture(bytes, fmt::format("{}: {}", file_.string(), name));
-  pixels_read_ += pixels.size.area();
-  if (pixels_read_ > 2 * kMaxImagePixels) {
-    Refuse("its textures have over 1,000 million pixels", "shrink them");
-  }
-  return pixels_[image] = pixels;
+  return pixels_[image] =
+             DecodeTexture(bytes, fmt::format("{}: {}", file_.string(), NameOfImage(image)));
 }
 
 template <class Info>
@@ -71,14 +83,14 @@ Material GltfDocument::ReadMaterial(int index) {
   if (index == -1) return {.metalness = 1, .is_double_sided = false};
   const tinygltf::Material& source = At(model_.materials, index, "material");
   const tinygltf::PbrMetallicRoughness& pbr = source.pbrMetallicRoughness;
-  const auto share = [](double value) { return static_cast<float>(std::clamp(value, 0.0, 1.0)); };
+  const auto share = [](double value) { return static_cast<float>(std::min(value, 1.0)); };
   const double strength =
       ExtensionNumber(source.extensions, "KHR_materials_emissive_strength", "emissiveStrength", 1);
   const Eigen::Vector3d emission =
       strength * Numbers(source.emissiveFactor, {0, 0, 0}, "emissiveFactor");
   using enum Material::Coverage;
   return {.colour = Numbers(pbr.baseColorFactor, {1, 1, 1, 1}, "baseColorFactor").unaryExpr(share),
-          .emission = emission.cwiseMax(0).cwiseMin(1e6).cast<float>(),
+          .emission = emission.cwiseMin(1e6).cast<float>(),
           .roughness = share(pbr.roughnessFactor),
           .metalness = share(pbr.metallicFactor),
           .maps = {ReadMap(pbr.baseColorTexture), ReadMap(source.emissiveTexture),

@@ -8,6 +8,7 @@
 #include "plumbline/render/asset.h"
 #include "plumbline/render/gltf/mesh.h"
 #include "plumbline/render/keyframes.h"
+#include "plumbline/render/scene_tally.h"
 
 namespace plumbline {
 namespace {
@@ -15,6 +16,7 @@ namespace {
 class ModelBuilder {
  public:
   ModelBuilder(GltfDocument& document, const ModelOptions& options) : document_(document) {
+    tally_.AddNodes(model_.nodes.size());
     if (const tinygltf::Animation* animation = ChooseAnimation(options.animation))
       ReadAnimation(*animation);
     if (options.loops) loop_s_ = scene_.duration_s;
@@ -69,7 +71,8 @@ class ModelBuilder {
       Keyframes keys =
           ReadSampler(document_.At(animation.samplers, channel.sampler, "animation sampler"));
       scene_.duration_s = std::max(scene_.duration_s, keys.times_s.back());
-      channels_[{channel.target_node, channel.target_path}] = std::move(keys);
+      channels_[{channel.target_node, channel.target_path}] =
+          std::make_shared<Keyframes>(std::move(keys));
     }
   }
 
@@ -78,7 +81,7 @@ class ModelBuilder {
                                      const Eigen::VectorXd& at_rest) const {
     const auto channel = channels_.find({node, path});
     if (channel == channels_.end()) return [at_rest](double) { return at_rest; };
-    const auto keys = std::make_shared<Keyframes>(channel->second);
+    const std::shared_ptr<Keyframes>& keys = channel->second;
     if (keys->values.rows() != at_rest.size()) {
       document_.Refuse(
           fmt::format("the animation of node {}'s {} is of the wrong type", node, path));
@@ -185,18 +188,18 @@ class ModelBuilder {
         part.morph_weights =
             Property(index, "weights", Eigen::VectorXd::Map(weights.data(), std::ssize(weights)));
       }
-      if (scene_.parts.size() == kMaxSceneParts) {
-        document_.Refuse(fmt::format("it has over {} parts", kMaxSceneParts), "join some");
-      }
+      tally_.AddPart(part);
       scene_.parts.push_back(std::move(part));
     }
   }
 
   GltfDocument& document_;
   const tinygltf::Model& model_ = document_.model();
+  SceneTally tally_{document_.file()};
   Scene scene_{.duration_s = 0};
   double loop_s_ = 0;
-  std::map<std::pair<int, std::string>, Keyframes> channels_;  // By node and property.
+  // By node and property.
+  std::map<std::pair<int, std::string>, std::shared_ptr<Keyframes>> channels_;
   std::vector<int> roots_;
   std::map<int, int> places_;  // Of the file's nodes among the scene's.
   std::map<int, std::vector<Part>> meshes_;

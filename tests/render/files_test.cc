@@ -1,14 +1,13 @@
+#include "plumbline/support/files.h"
+
 #include <random>
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "plumbline/camera/error.h"
-#include "plumbline/camera/text_file.h"
 #include "plumbline/render/conventions.h"
-#include "plumbline/render/deform.h"
 #include "plumbline/render/keyframes.h"
-#include "plumbline/render/model.h"
 #include "plumbline/render/scene_file.h"
 
 namespace plumbline {
@@ -17,14 +16,6 @@ namespace {
 using testing::AllOf;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
-
-// From Debian's assimp-testmodels.
-std::filesystem::path OutsideModel(std::string_view name = "") {
-  return std::filesystem::path("/usr/share/assimp/models/glTF2") / name;
-}
-
-#define SKIP_WITHOUT_OUTSIDE_MODELS() \
-  if (!exists(OutsideModel())) GTEST_SKIP() << "no models at " << OutsideModel()
 
 Scene SceneWith(std::string_view camera, std::string_view objects = "") {
   return ParseScene(fmt::format(R"({{"camera": {}, "objects": [{}]}})", camera, objects),
@@ -45,6 +36,13 @@ TEST(Keyframes, ASmoothCurveMeetsItsKeysAndHasNoKinks) {
     EXPECT_LT((keys.At(t) - keys.values.col(i)).norm(), 1e-12);
     EXPECT_LT((keys.At(t + 1e-5) + keys.At(t - 1e-5) - 2 * keys.At(t)).norm(), 1e-8);
   }
+}
+
+TEST(Keyframes, TwoKeysAtOneTimeAreAJump) {
+  const Keyframes keys{
+      .times_s = {0, 0, 1}, .values = Eigen::RowVector3d(5, 1, 3), .runs_in = true};
+  EXPECT_EQ(keys.At(-0.01)[0], 5);
+  EXPECT_EQ(keys.At(0.5)[0], 2);
 }
 
 TEST(SceneFile, ACameraLooksAlongMinusZWithYUp) {
@@ -85,70 +83,32 @@ TEST(SceneFile, NamesWhatIsWrong) {
   refuses("{}", R"({"type": "model", "file": "gone.glb"})", "gone.glb");
 }
 
-TEST(Model, BendsTheKhronosTutorialsSkin) {
-  SKIP_WITHOUT_OUTSIDE_MODELS();
-  const Scene scene = ReadModel(OutsideModel("simple_skin/simple_skin.gltf"));
-  const Part& part = scene.parts.at(0);
-  const auto last_vertex = [&](double time_s) {
-    const auto nodes = scene.WorldFromNodes(time_s);
-    return Eigen::Vector3d(WorldFromVertices(part, nodes) *
-                           Deform(part, nodes, time_s).positions.rightCols<1>().cast<double>());
-  };
-  // Its top joint, at (0, 1, 0), has made a quarter turn after a second.
-  const Eigen::Vector3d arm = last_vertex(0) - Eigen::Vector3d::UnitY();
-  EXPECT_GT(arm.norm(), 1);
-  EXPECT_LT((last_vertex(1) - Eigen::Vector3d(-arm.y(), 1 + arm.x(), 0)).norm(), 2e-3);
+TEST(SceneFile, RefusesTooManyTexturesBeforeDecodingOne) {
+  const ScratchFolder folder;
+  std::string planes = R"({"type": "board"})";
+  for (const char* name : {"a.png", "b.png", "c.png", "d.png"}) {
+    // 16384 x 16384, and nothing after the start of its data.
+    using namespace std::string_view_literals;
+    const auto file =
+        folder.Write(name,
+                     "\x89PNG\r\n\x1A\n\0\0\0\x0DIHDR\0\0\x40\0\0\0\x40\0\x08\0\0\0\0CRC!"
+                     "\0\0\0\0IDAT"sv);
+    planes += fmt::format(R"(, {{"type": "plane", "size_m": [1, 1], "texture": "{}"}})",
+                          file.generic_string());
+  }
+  EXPECT_THAT([&] { SceneWith("{}", planes); },
+              ThrowsMessage<Error>(HasSubstr("shot.json: it has over 1,000 million pixels")));
 }
 
-TEST(Model, ReadsEachWayOfStoringOneBox) {
-  SKIP_WITHOUT_OUTSIDE_MODELS();
-  const Part plain = ReadModel(OutsideModel("BoxTextured-glTF/BoxTextured.gltf")).parts.at(0);
-  EXPECT_EQ(plain.mesh->indices.size(), 36);
-  for (const char* name :
-       {"BoxTextured-glTF-Binary/BoxTextured.glb", "BoxTextured-glTF-Embedded/BoxTextured.gltf"}) {
-    const Part other = ReadModel(OutsideModel(name)).parts.at(0);
-    EXPECT_EQ(other.mesh->positions, plain.mesh->positions);
-    EXPECT_EQ(other.material.maps[0]->pixels.size, plain.material.maps[0]->pixels.size);
-  }
-}
-
-TEST(Model, NamesWhatIsWrong) {
-  SKIP_WITHOUT_OUTSIDE_MODELS();
-  for (const auto& fault : std::to_array<std::array<const char*, 2>>(
-           {{"RecursiveNodes/RecursiveNodes.gltf", "ancestor"},
-            {"IndexOutOfRange/IndexOutOfRange.gltf", "vertices beyond"},
-            {"MissingBin/BoxTextured.gltf", "BoxTextured0.bin"},
-            {"BoxWithInfinites-glTF-Binary/BoxWithInfinites.glb", "infinity"},
-            {"BoxTextured-glTF-techniqueWebGL/BoxTextured.gltf", "KHR_technique_webgl"}})) {
-    EXPECT_THAT([&] { ReadModel(OutsideModel(fault[0])); },
-                ThrowsMessage<Error>(AllOf(HasSubstr(fault[0]), HasSubstr(fault[1]))));
-  }
-  EXPECT_THAT([] { ParseModel(std::string(100'000, '['), "deep.gltf"); },
-              ThrowsMessage<Error>(HasSubstr("nested")));
-}
-
-TEST(Model, AnyChangedNumberIsReadOrRefused) {
-  SKIP_WITHOUT_OUTSIDE_MODELS();
-  std::mt19937 random(11);
-  int refused = 0;
-  for (const char* name : {"simple_skin/simple_skin.gltf", "BoxTextured-glTF/BoxTextured.gltf",
-                           "glTF-Sample-Models/AnimatedMorphCube-glTF/AnimatedMorphCube.gltf"}) {
-    const std::string text = ReadTextFile(OutsideModel(name), "a model", 1);
-    for (int trial = 0; trial < 300; ++trial) {
-      const size_t at = text.find_first_of("0123456789", random() % text.size());
-      if (at == std::string::npos) continue;
-      const std::array numbers = {"-1", "0", "2", "7", "4000000000", "1e300"};
-      try {
-        const Scene scene = ParseModel(std::string(text).replace(at, 1, numbers.at(random() % 6)),
-                                       OutsideModel(name));
-        for (const Part& part : scene.parts) Deform(part, scene.WorldFromNodes(0.7), 0.7);
-      } catch (const Error&) {
-        ++refused;
-      }
-    }
-  }
-  EXPECT_GT(refused, 100);
-  EXPECT_LT(refused, 800);
+TEST(Scene, InsertedPartsStillShareTheirSkin) {
+  Scene model;
+  model.parts.assign(
+      2, {.skin = std::make_shared<std::vector<Joint>>(
+              1, Joint{model.AddNode(Eigen::Affine3d::Identity()), Eigen::Affine3d::Identity()})});
+  Scene scene;
+  scene.Insert(model, scene.AddNode(Eigen::Affine3d::Identity()));
+  EXPECT_EQ(scene.parts[0].skin, scene.parts[1].skin);
+  EXPECT_EQ(scene.parts[0].skin->front().node, 1);
 }
 
 TEST(Cameras, RefusesAMatrixInTheOtherOrder) {

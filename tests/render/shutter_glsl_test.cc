@@ -1,4 +1,4 @@
-// The shutter's GLSL files, used as docs/render.md tells another renderer to.
+// The shutter's GLSL files, used as docs/shutter-post.md tells another renderer to.
 
 #include "../gpu/gl_test.h"
 #include "plumbline/gpu/program.h"
