@@ -35,6 +35,7 @@ plumbline_library(tools
   shutter_filter_options.cc
   simulation_options.cc
   validate_command.cc
+  validation_summary.cc
   warp_command.cc
   warp_options.cc
 )

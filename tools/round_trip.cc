@@ -3,10 +3,14 @@
 #include <algorithm>
 #include <cmath>
 
+#include <fmt/core.h>
+
 #include "plumbline/calib/calibrate.h"
 #include "plumbline/calib/detect.h"
+#include "plumbline/camera/lens_distance.h"
 #include "plumbline/datasets/footage_writer.h"
 #include "plumbline/render/board_scene.h"
+#include "plumbline/render/exposure.h"
 #include "plumbline/render/renderer.h"
 #include "plumbline/render/truth.h"
 
@@ -14,12 +18,13 @@ namespace plumbline {
 namespace {
 
 constexpr BoardSize kRoundTripBoard{13, 8};
+constexpr double kGlobalWithinMs = 0.5;  // A calibration calls anything shorter a global shutter.
 
 double ShareOf720p(const Profile& camera) { return camera.image_size.area() / (1280.0 * 720); }
 
 Scene StageRoundTrip(const Profile& camera, ShutterMethod method) {
   const bool is_hand_held = method == ShutterMethod::kExact;
-  const double readout_ms = camera.rolling_shutter.shutter.value_or(Shutter{}).readout_ms;
+  const double readout_ms = ExposureOf(camera).shutter.readout_ms;
   const int frames = FramesOfRoundTrip(camera, method);
   // The smooth tour is paced by the readout, so that every camera shows as much skew, and is as
   // quick as it can be while its path bends by only hundredths of a pixel within a frame.
@@ -52,6 +57,30 @@ double CornerRmsPx(const Observations& seen, const Scene& scene, const Profile& 
   return std::sqrt(sum_px2 / count);
 }
 
+std::optional<std::string> ReadoutFault(const RollingShutter& found, const Shutter& expected) {
+  if (found.status == ReadoutStatus::kGlobal && expected.readout_ms <= kGlobalWithinMs)
+    return std::nullopt;
+  if (!found.shutter) return "the readout was not determined";
+  const double error_ms = found.shutter->readout_ms - expected.readout_ms;
+  if (std::abs(error_ms) >
+      std::max(kReadoutTolerance * expected.readout_ms, kLeastReadoutToleranceMs)) {
+    return fmt::format("the readout is {:.3f} ms out", std::abs(error_ms));
+  }
+  if (found.shutter->direction != expected.direction) return "the readout's direction is wrong";
+  return std::nullopt;
+}
+
+void Judge(const Profile& expected, RoundTrip& trip) {
+  const Profile& recovered = *trip.recovered;
+  trip.lens_error_px = CompareLenses(expected, recovered).measured.rms_px;
+  if (!(trip.lens_error_px <= kLensTolerancePx))
+    trip.faults.push_back(fmt::format("the lens is {:.3f} px out", trip.lens_error_px));
+  if (const auto fault = ReadoutFault(recovered.rolling_shutter, ExposureOf(expected).shutter))
+    trip.faults.push_back(*fault);
+  if (recovered.quality->verdict == Verdict::kUnusable)
+    trip.faults.emplace_back("the calibration is unusable");
+}
+
 }  // namespace
 
 int FramesOfRoundTrip(const Profile& camera, ShutterMethod method) {
@@ -60,7 +89,7 @@ int FramesOfRoundTrip(const Profile& camera, ShutterMethod method) {
   return static_cast<int>(std::clamp(64 / ShareOf720p(camera), 48.0, 120.0));
 }
 
-RoundTrip MakeRoundTrip(const Profile& camera, ShutterMethod method,
+RoundTrip MakeRoundTrip(const Profile& camera, const Profile& expected, ShutterMethod method,
                         const std::filesystem::path& video, const std::function<void()>& on_frame) {
   Renderer renderer(StageRoundTrip(camera, method));
   const Scene& scene = renderer.scene();
@@ -76,13 +105,16 @@ RoundTrip MakeRoundTrip(const Profile& camera, ShutterMethod method,
     on_frame();
   }
   writer.Finish();
+  RoundTrip trip{method};
   try {
     const Observations seen = DetectBoard(*OpenFootage({&video, 1}), {.board = kRoundTripBoard});
-    return {.recovered = Calibrate(seen).profile,
-            .corner_rms_px = CornerRmsPx(seen, scene, camera)};
+    trip.recovered = Calibrate(seen).profile;
+    trip.corner_rms_px = CornerRmsPx(seen, scene, camera);
   } catch (const Error& error) {
-    return {.failure = error.what()};
+    return {method, {error.what()}};
   }
+  Judge(expected, trip);
+  return trip;
 }
 
 }  // namespace plumbline
