@@ -24,13 +24,19 @@ std::string EscapeHtml(std::string_view text) {
   return html;
 }
 
-// Without its folder: a report is for passing on.
+// A report is for passing on, so it names no folder.
+std::string NameOfFile(const std::filesystem::path& file) { return file.filename().string(); }
+
+// `line` is "FILE: CAUSE".
+std::string LeftOutItem(const std::string& line) {
+  const size_t end = std::min(line.find(": "), line.size());
+  return fmt::format("<li>Left out {}</li>",
+                     EscapeHtml(NameOfFile(line.substr(0, end)) + line.substr(end)));
+}
+
 std::string FootageName(const Observations& seen) {
-  const auto name = [](const View& view) {
-    return std::filesystem::path(view.source).filename().string();
-  };
-  const std::string first = name(seen.views.front());
-  const std::string last = name(seen.views.back());
+  const std::string first = NameOfFile(seen.views.front().source);
+  const std::string last = NameOfFile(seen.views.back().source);
   return EscapeHtml(first.empty() ? "Corners" : first == last ? first : first + " to " + last);
 }
 
@@ -62,8 +68,7 @@ std::string VerdictCard(const Observations& seen, const Calibration& result) {
     findings += fmt::format("<li>{} <code>{}</code></li>", EscapeHtml(message), EscapeHtml(code));
   }
   for (const auto* lines : {&seen.left_out, &result.left_out}) {
-    for (const std::string& line : *lines)
-      findings += fmt::format("<li>Left out {}</li>", EscapeHtml(line));
+    for (const std::string& line : *lines) findings += LeftOutItem(line);
   }
   return fmt::format(
       R"(<header class="card {}"><h1>{}</h1><p class="note">{}, {} × {} px</p>{}{}</header>)",
