@@ -18,10 +18,7 @@ void RunView(const ViewCommand& command) {
   view::ViewOptions options = command.options;
   if (command.distorts || view::SceneNamedBy(options.inputs))
     options.lens.warp.direction = Direction::kDistort;
-  if (!options.recording.empty() &&
-      weakly_canonical(absolute(options.recording)) == weakly_canonical(absolute(options.output))) {
-    throw UsageError("--keep and -o name the same file");
-  }
+  CheckDistinctOutputs({options.recording, options.output});
   if (const std::optional<Profile> saved = RunViewer(options)) {
     fmt::print("{}", command.json ? ToJson(*saved) : Summarise(*saved));
   }

@@ -1,6 +1,7 @@
 """Guided capture, from clips played in real time and from a simulated Video4Linux camera."""
 import json
 import re
+import signal
 import subprocess
 
 import numpy as np
@@ -105,6 +106,17 @@ def test_starting_again_and_closing_in_mid_capture(view, plumbline, camera):
     viewer.ends()
     assert json.loads((plumbline.folder / "lens.json").read_text())["quality"]["verdict"] == "good"
     assert len(frame_times(plumbline.folder / "take.mkv")) >= 30
+
+
+def test_an_interrupt_loses_neither_calibration_nor_footage(view, plumbline, camera):
+    viewer = view("/dev/zero", "--calibrate", "--keep", "take.mp4", "-o", "lens.json", **camera)
+    viewer.until_log(": good")
+    viewer.process.send_signal(signal.SIGINT)
+    viewer.ends(status=-signal.SIGINT)
+    last_saved = re.findall("^Saved (.*)", viewer.log(), re.MULTILINE)[-1]
+    assert json.loads((plumbline.folder / last_saved).read_text())["quality"]["verdict"] == "good"
+    assert len(frame_times(plumbline.folder / "take.mp4")) >= 30
+    assert not list(plumbline.folder.glob(".plumbline*"))
 
 
 def test_footage_that_cannot_be_kept_does_not_cost_the_calibration(view, plumbline, camera):

@@ -1,7 +1,9 @@
 """`plumbline view`, driven by real key and mouse events and judged by the screen's pixels."""
 import json
 import os
+import signal
 import subprocess
+import time
 
 import cv2
 import numpy as np
@@ -302,3 +304,35 @@ def test_a_reset_after_saving_is_an_edit(view, folder):
     viewer.keys("Return")
     viewer.ends()
     assert json.loads((folder / "dialled.json").read_text())["lens"]["k1"] == 0
+
+
+@pytest.mark.parametrize("interruption", [signal.SIGINT, signal.SIGHUP])
+def test_an_interrupt_saves_an_edit_and_replaces_nothing(view, folder, interruption):
+    earlier = (folder / "lens.json").read_text()
+    viewer = view("ramps.png", "-o", "lens.json")
+    viewer.keys("Up")
+    viewer.until_title("(unsaved)")
+    for _ in range(2):
+        viewer.process.send_signal(interruption)
+        time.sleep(0.01)
+    viewer.ends(status=-interruption)
+    assert "Saved lens-unsaved.json" in viewer.log()
+    assert json.loads((folder / "lens-unsaved.json").read_text())["lens"]["k1"] == 0.01
+    assert (folder / "lens.json").read_text() == earlier
+
+
+def test_an_interrupt_prints_an_edit_that_it_cannot_save(view, folder):
+    (folder / "out").mkdir()
+    viewer = view("ramps.png", "-o", "out/look.json")
+    viewer.keys("Up")
+    viewer.until_title("(unsaved)")
+    (folder / "out").rmdir()
+    viewer.process.terminate()
+    assert json.loads(viewer.ends(status=-signal.SIGTERM))["lens"]["k1"] == 0.01
+
+
+def test_an_interrupt_with_nothing_to_lose_writes_nothing(view, folder):
+    viewer = view("ramps.png")
+    viewer.process.terminate()
+    viewer.ends(status=-signal.SIGTERM)
+    assert {file.name for file in folder.iterdir()} == {"ramps.png", "lens.json", "view.log"}

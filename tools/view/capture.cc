@@ -30,7 +30,7 @@ Capture::~Capture() {
     fresh_frames_ = 0;
   }
   changed_.notify_one();
-  thread_.join();
+  if (thread_.joinable()) thread_.join();
 }
 
 std::vector<Corner> Capture::Add(const Frame& frame) {
@@ -57,6 +57,12 @@ void Capture::StopFilming() {
 CaptureStatus Capture::status() const {
   const std::scoped_lock lock(mutex_);
   return status_;
+}
+
+std::optional<Profile> Capture::Result() {
+  StopFilming();
+  thread_.join();
+  return status().best;
 }
 
 void Capture::SolveUntilFinished() {

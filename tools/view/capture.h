@@ -34,7 +34,7 @@ struct CaptureStatus {
 };
 
 // Finds the board in frames as they come, and calibrates from all of them again and again on a
-// thread of its own. Call from any thread; only the destructor ever waits for the solver.
+// thread of its own. Call from any thread; only Result and the destructor wait for the solver.
 class Capture {
  public:
   using Solver = std::function<Profile(const Observations&)>;
@@ -51,6 +51,8 @@ class Capture {
   std::vector<Corner> Add(const Frame& frame);
   void StopFilming();
   CaptureStatus status() const;
+  // Stops filming, and returns the best calibration once every frame has been used. Call it once.
+  std::optional<Profile> Result();
 
  private:
   void SolveUntilFinished();

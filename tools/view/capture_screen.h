@@ -16,6 +16,7 @@ class CaptureScreen {
   // Returns the window's title.
   std::string Draw(Layout layout, Keys& keys);
   void Finish() { capture_->StopFilming(); }
+  std::optional<Profile> Result() { return capture_->Result(); }
 
   // As of the latest Draw.
   const CaptureStatus& status() const { return status_; }

@@ -1,6 +1,6 @@
 #include "plumbline/tools/view/notices.h"
 
-#include <fmt/core.h>
+#include <cstdio>
 
 #include "plumbline/camera/error.h"
 #include "plumbline/tools/view/theme.h"
@@ -9,7 +9,8 @@
 namespace plumbline::view {
 
 void Notices::Post(const std::string& text, bool is_warning) {
-  fmt::print(stderr, "{}\n", Printable(text));
+  // The terminal may be gone, and then fmt::print would throw.
+  std::fputs((Printable(text) + '\n').c_str(), stderr);
   const std::scoped_lock lock(mutex_);
   text_ = text;
   is_warning_ = is_warning;

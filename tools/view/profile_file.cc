@@ -42,9 +42,11 @@ void ProfileFile::Save(const Profile& profile) {
   replaceable_.insert(name);
 }
 
-void ProfileFile::MoveOnFrom(const std::filesystem::path& original) {
+void ProfileFile::MoveOnFrom(const std::filesystem::path& original, std::string_view tag) {
   replaceable_.clear();
-  name = FreshName(original.parent_path() / (original.stem().string() + "-edited.json")).string();
+  name =
+      FreshName(original.parent_path() / fmt::format("{}-{}.json", original.stem().string(), tag))
+          .string();
 }
 
 }  // namespace plumbline::view

@@ -2,8 +2,9 @@
 
 #include <filesystem>
 #include <set>
+#include <span>
 #include <string>
-#include <vector>
+#include <string_view>
 
 #include "plumbline/camera/profile.h"
 
@@ -22,8 +23,9 @@ class ProfileFile {
 
   // Throws Error.
   void Save(const Profile& profile);
-  // Keeps what has been saved so far: later saves go to a new file, named after `original`.
-  void MoveOnFrom(const std::filesystem::path& original);
+  // Keeps what has been saved so far: later saves go to a new file, named as
+  // "ORIGINAL-edited.json".
+  void MoveOnFrom(const std::filesystem::path& original, std::string_view tag = "edited");
 
  private:
   std::set<std::filesystem::path> replaceable_;

@@ -1,5 +1,8 @@
 #include "plumbline/tools/view/viewer.h"
 
+#include <cstdio>
+
+#include "plumbline/tools/interrupt.h"
 #include "plumbline/tools/view/capture_screen.h"
 #include "plumbline/tools/view/close_dialog.h"
 #include "plumbline/tools/view/compare_screen.h"
@@ -20,8 +23,13 @@ class Viewer {
   }
 
   std::optional<Profile> Run() {
+    const DeferredInterrupt interrupt;
     while (!is_closed_) {
       desk_.window.BeginFrame();
+      if (DeferredInterrupt::is_pending()) {
+        SaveWhatWouldBeLost();
+        return desk_.saved;
+      }
       DrawScreen();
       if (!compare_ && capture_->status().is_finished && capture_->status().best) ShowCalibration();
       if (is_closing_) Close(desk_.window.key());
@@ -83,6 +91,24 @@ class Viewer {
                  (answer == CloseAnswer::kSave && compare_->SaveProfile());
     is_closing_ = answer != CloseAnswer::kCancel;
     if (std::exchange(is_asking_, is_closing_) != is_closing_) Window::Wake();
+  }
+
+  // Nobody can be asked after an interrupt, so this takes a new file and replaces none.
+  void SaveWhatWouldBeLost() {
+    desk_.window.Hide();
+    const std::filesystem::path& output = desk_.options.output;
+    desk_.file.MoveOnFrom(output.empty() ? "lens" : output, "unsaved");
+    const auto save = [&](const std::optional<Profile>& profile) {
+      if (!profile || profile == desk_.saved || desk_.Save(*profile)) return;
+      std::fputs(ToJson(*profile).c_str(), stdout);
+      std::fflush(stdout);
+    };
+    if (compare_ && compare_->edit().is_unsaved()) save(compare_->edit().profile());
+    if (!compare_) save(capture_->status().best);
+    desk_.StopLive();
+    if (compare_) return;
+    desk_.notices.Tell("Calibrating from every frame; Ctrl-C skips this");
+    save(capture_->Result());
   }
 
   Desk desk_;
