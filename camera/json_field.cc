@@ -11,7 +11,8 @@
 namespace plumbline {
 namespace {
 
-// A first pass over the text, which refuses what the parser would swallow or choke on.
+// A first pass over the text, which refuses what the parser would swallow or choke on. The
+// parser's own callback would do in one pass, but takes quadratic time over a long list of objects.
 class StructureCheck : public Json::json_sax_t {
  public:
   explicit StructureCheck(const std::filesystem::path& file) : file_(file) {}
@@ -60,7 +61,8 @@ class StructureCheck : public Json::json_sax_t {
     return true;
   }
   [[noreturn]] void Refuse(std::string_view cause) const {
-    throw Error(file_, fmt::format("{}, which no lens or corners file is; check the path", cause));
+    throw Error(file_,
+                fmt::format("{}, which is more than Plumbline reads; check the path", cause));
   }
 
   const std::filesystem::path& file_;

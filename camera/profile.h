@@ -26,6 +26,7 @@ struct RollingShutter {
   std::optional<double> readout_sigma_ms;
   std::optional<double> frame_rate_hz;  // Of the footage; another mode has another readout.
 
+  Shutter OrGlobal() const { return shutter.value_or(Shutter{}); }
   bool operator==(const RollingShutter&) const = default;
 };
 

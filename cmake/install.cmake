@@ -10,7 +10,7 @@ set(camera_headers error.h field_of_view.h frame_source.h lens_distance.h names.
 set(datasets_headers conversion.h footage.h image_file.h staged_file.h)
 set(calib_headers calibrate.h camera_path.h corners_file.h detect.h motion.h)
 set(undistort_headers gl_warp.h points.h warp.h)
-set(render_headers built_in.h rendered_clip.h renderer.h)
+set(render_headers built_in.h conventions.h post_shutter.h rendered_clip.h renderer.h scene_file.h)
 set(exchange_headers export.h import.h rasteriser.h)
 
 function(plumbline_install_headers)

@@ -7,7 +7,7 @@
 namespace plumbline {
 
 Eigen::Vector2d Writing::SecondsPerPixel() const {
-  const Shutter shutter = profile.rolling_shutter.shutter.value_or(Shutter{});
+  const Shutter shutter = profile.rolling_shutter.OrGlobal();
   const ImageSize size = profile.image_size;
   return {shutter.DelaySeconds(size, MiddlePixel(size) + Pixel::UnitX()),
           shutter.DelaySeconds(size, MiddlePixel(size) + Pixel::UnitY())};

@@ -26,7 +26,7 @@ struct Exposure {
 
 // A profile with no readout has a global shutter.
 inline Exposure ExposureOf(const Profile& camera, double open_s = 0) {
-  return {camera.image_size, camera.rolling_shutter.shutter.value_or(Shutter{}), open_s};
+  return {camera.image_size, camera.rolling_shutter.OrGlobal(), open_s};
 }
 
 // One sweep over the sensor; or, for an alternating readout, that of the even rows and that of the

@@ -10,10 +10,12 @@ plumbline_library(tools
   correction_options.cc
   detect_command.cc
   footage_options.cc
+  framing_summary.cc
   interrupt.cc
   lens_filter.cc
   mode_options.cc
   output_options.cc
+  output_profile.cc
   overlay.cc
   point_lines.cc
   points_command.cc
@@ -34,10 +36,12 @@ plumbline_library(tools
   shutter_filter.cc
   shutter_filter_options.cc
   simulation_options.cc
+  summary.cc
   validate_command.cc
   validation_summary.cc
   warp_command.cc
   warp_options.cc
+  warp_summary.cc
 )
 target_link_libraries(plumbline_tools
   PUBLIC plumbline::camera plumbline::exchange plumbline::undistort fmt::fmt

@@ -8,8 +8,8 @@
 #include "plumbline/calib/detect.h"
 #include "plumbline/camera/error.h"
 #include "plumbline/tools/footage_options.h"
-#include "plumbline/tools/profile_summary.h"
 #include "plumbline/tools/progress.h"
+#include "plumbline/tools/summary.h"
 
 namespace plumbline {
 

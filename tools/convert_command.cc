@@ -11,9 +11,10 @@
 #include "plumbline/datasets/staged_file.h"
 #include "plumbline/exchange/export.h"
 #include "plumbline/tools/commands.h"
+#include "plumbline/tools/framing_summary.h"
 #include "plumbline/tools/mode_options.h"
 #include "plumbline/tools/profile_summary.h"
-#include "plumbline/tools/warp_options.h"
+#include "plumbline/tools/summary.h"
 
 namespace plumbline {
 namespace {

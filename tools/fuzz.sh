@@ -6,7 +6,8 @@ cd "$(dirname "$0")/.."
 
 seconds=${1:-600}
 readers=("${@:2}")
-((${#readers[@]})) || readers=(profile formats corners points timestamps trajectory scene model pictures)
+((${#readers[@]})) ||
+  readers=(profile formats corners points timestamps trajectory scene cameras model pictures)
 
 tools/install_packages.sh sanitize
 cmake --preset sanitize

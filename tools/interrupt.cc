@@ -49,6 +49,9 @@ void CleanUpAfterSignal() {
 
 void CleanUpIfInterrupted() {
   std::thread(CleanUpAfterSignal).detach();
+#ifdef SIGXFSZ
+  std::signal(SIGXFSZ, SIG_IGN);  // A write past a size limit then fails, as on a full disk.
+#endif
 #ifdef SIGHUP
   constexpr std::array kSignals = {SIGINT, SIGTERM, SIGHUP};
 #else

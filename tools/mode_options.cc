@@ -106,7 +106,7 @@ Profile InMode(Profile profile, const ModeOptions& options) {
   if (!options.readout_ms && !known.shutter) {
     throw UsageError("the profile has no readout, so --direction needs --readout");
   }
-  const Shutter old = known.shutter.value_or(Shutter{});
+  const Shutter old = known.OrGlobal();
   known = {ReadoutStatus::kGiven, Shutter{options.readout_ms.value_or(old.readout_ms),
                                           options.direction.value_or(old.direction)}};
   return profile;

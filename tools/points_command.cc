@@ -10,7 +10,10 @@
 #include "plumbline/datasets/footage_files.h"
 #include "plumbline/tools/commands.h"
 #include "plumbline/tools/correction_options.h"
+#include "plumbline/tools/framing_summary.h"
+#include "plumbline/tools/output_profile.h"
 #include "plumbline/tools/point_lines.h"
+#include "plumbline/tools/summary.h"
 #include "plumbline/undistort/points.h"
 
 namespace plumbline {
@@ -68,7 +71,7 @@ std::string SummaryOfPoints(const PointsOptions& options, const Profile& profile
   if (options.json) return json.dump(2) + '\n';
   if (tallies.empty()) tallies.emplace_back("none");
   return SummariseIdealCamera(framing, profile, ideal) +
-         fmt::format("Points         {}\n", fmt::join(tallies, ", "));
+         SummaryRow("Points", fmt::format("{}", fmt::join(tallies, ", ")));
 }
 
 // Each run of points with one time is a frame's. Where the motion is unknown there is no answer.
@@ -118,7 +121,7 @@ void MovePoints(const PointsOptions& options) {
     WritePoints(points, reader.times_s(), statuses, options.with_status);
     for (const PointStatus status : statuses) ++counts[static_cast<size_t>(status)];
   }
-  output_profile.Commit(profile, ideal, path.has_value());
+  output_profile.Commit(profile, ideal, path ? Corrected::kAll : Corrected::kNone);
   fmt::print(stderr, "{}", SummaryOfPoints(options, profile, ideal, counts));
 }
 

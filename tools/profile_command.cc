@@ -8,6 +8,7 @@
 #include "plumbline/tools/profile_new.h"
 #include "plumbline/tools/profile_summary.h"
 #include "plumbline/tools/rasteriser_summary.h"
+#include "plumbline/tools/summary.h"
 
 namespace plumbline {
 namespace {

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 #include <fmt/format.h>
 
 #include "plumbline/camera/error.h"
 #include "plumbline/camera/field_of_view.h"
 #include "plumbline/camera/names.h"
+#include "plumbline/tools/summary.h"
 
 namespace plumbline {
 namespace {
@@ -25,19 +25,6 @@ std::string DescribeAngle(std::optional<double> angle_deg) {
 }
 
 }  // namespace
-
-std::string SummaryRow(std::string_view label, std::string_view text) {
-  constexpr size_t kWidth = 84;
-  std::string rows;
-  while (text.size() > kWidth) {
-    size_t end = text.rfind(",  ", kWidth);
-    end = end == std::string_view::npos ? text.rfind(' ', kWidth) : end + 1;
-    if (end == std::string_view::npos) break;
-    rows += fmt::format("{:<15}{}\n", std::exchange(label, ""), text.substr(0, end));
-    text.remove_prefix(std::min(text.find_first_not_of(' ', end), text.size()));
-  }
-  return rows + fmt::format("{:<15}{}\n", label, text);
-}
 
 std::string DescribeParameter(const Profile& profile, std::string_view name, double value) {
   std::optional<double> sigma;

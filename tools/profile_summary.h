@@ -7,9 +7,6 @@
 
 namespace plumbline {
 
-// A labelled line of a summary. Long text breaks at spaces, and continues under its first word.
-std::string SummaryRow(std::string_view label, std::string_view text);
-
 // A profile as a person reads it: a few labelled lines.
 std::string Summarise(const Profile& profile);
 

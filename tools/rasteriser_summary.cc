@@ -8,7 +8,7 @@
 #include "plumbline/camera/json_field.h"
 #include "plumbline/exchange/rasteriser.h"
 #include "plumbline/exchange/refit.h"
-#include "plumbline/tools/profile_summary.h"
+#include "plumbline/tools/summary.h"
 
 namespace plumbline {
 namespace {

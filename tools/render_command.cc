@@ -1,4 +1,3 @@
-#include <cstdio>
 #include <list>
 
 #include <fmt/format.h>
@@ -13,9 +12,9 @@
 #include "plumbline/render/scene_file.h"
 #include "plumbline/render/truth.h"
 #include "plumbline/tools/commands.h"
-#include "plumbline/tools/profile_summary.h"
 #include "plumbline/tools/progress.h"
 #include "plumbline/tools/render_options.h"
+#include "plumbline/tools/summary.h"
 
 namespace plumbline {
 namespace {
@@ -116,7 +115,7 @@ std::string SummariseRender(const RenderCommand& command, const Profile& camera,
                      {"fps", scene.frame_rate_hz},
                      {"scene", command.scene.string()},
                      {"method", NameOf(simulation.method)},
-                     {"readout_ms", camera.rolling_shutter.shutter.value_or(Shutter{}).readout_ms},
+                     {"readout_ms", camera.rolling_shutter.OrGlobal().readout_ms},
                      {"direction", NameOfDirection(camera, simulation)},
                      {"exposure_ms", scene.exposure_ms},
                      {"device", renderer.device()},
@@ -129,11 +128,7 @@ std::string SummariseRender(const RenderCommand& command, const Profile& camera,
                                 scene.frame_rate_hz, scene.exposure_ms)) +
          SummaryRow("Shutter", DescribeSimulation(camera, simulation)) +
          SummaryRow("OpenGL", renderer.device()) +
-         SummaryRow(
-             "Wrote",
-             fmt::format("{}: {} frame{}, {}x{}{}{}", Printable(command.output.string()),
-                         report.frames, report.frames == 1 ? "" : "s", width, height,
-                         report.encodings.empty() ? "" : ", ", fmt::join(report.encodings, ", ")));
+         SummariseOutput(command.output, camera.image_size, report);
 }
 
 // It may go beside a sequence, whose folder is made too.
@@ -168,10 +163,7 @@ void RunRender(const RenderCommand& command) {
 
   if (!AnswersAtEveryCorner(camera))
     report.notes.emplace_back("the lens folds inside its frame, and is black beyond that");
-  fmt::print(command.output == kStandardStream ? stderr : stdout, "{}",
-             SummariseRender(command, camera, renderer, report));
-  for (const std::string& note : report.notes)
-    fmt::print(stderr, "{}", SummaryRow("Note", Printable(note)));
+  ReportFootage(command.output, SummariseRender(command, camera, renderer, report), report);
 }
 
 }  // namespace

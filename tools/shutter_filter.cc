@@ -51,16 +51,15 @@ std::vector<Item> MatchFrames(const std::vector<StillFile>& pictures,
 
 class ShutterFilter : public PictureFilter {
  public:
-  ShutterFilter(const ShutterFilterOptions& options, LensOptions lens, const Profile& profile,
+  ShutterFilter(const ShutterFilterOptions& options, LensOptions lens, Profile profile,
                 const PictureFilter& distort, Conversion& conversion)
       : options_(options),
         shutter_(SettleMethod(options)),
         frame_rate_hz_(FrameRateOf(shutter_, conversion.footage)),
         lens_(std::move(lens)),
-        profile_(SimulatedCamera(profile, shutter_, frame_rate_hz_)),
+        profile_(std::move(profile)),
         distort_(distort),
         pictures_(ImagesOf(conversion.inputs)) {
-    RequireReadout(profile_, lens_.profile.file);
     for (const auto& [input, files] :
          {std::pair{&options.depth, &depth_files_}, {&options.motion, &motion_files_}}) {
       if (input->empty()) continue;
@@ -128,7 +127,7 @@ class ShutterFilter : public PictureFilter {
         plan.cameras =
             MatchFrames(pictures_, ReadCameras(options_.cameras, plan.ideal.pinhole, size),
                         &NumberedCameras::index, options_.cameras);
-        const double asked_ms = plan.camera.rolling_shutter.shutter.value_or(Shutter{}).readout_ms;
+        const double asked_ms = plan.camera.rolling_shutter.OrGlobal().readout_ms;
         if (const double own_ms = plan.cameras.front().readout_ms.value_or(asked_ms);
             std::abs(own_ms - asked_ms) > 1e-3) {
           throw Error(

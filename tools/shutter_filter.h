@@ -11,7 +11,8 @@
 namespace plumbline {
 
 // A filter that rolls each picture and then hands it to `distort`, which must outlive it; or null
-// if none is asked for. The files that it reads join the conversion's other files.
+// if none is asked for. The files that it reads join the conversion's other files. The profile must
+// have a shutter.
 std::unique_ptr<const PictureFilter> MakeShutterFilter(const ShutterFilterOptions& options,
                                                        const LensOptions& lens,
                                                        const Profile& profile,

@@ -44,9 +44,8 @@ Profile SimulatedCamera(Profile profile, const SimulationOptions& options, doubl
 }
 
 std::string_view NameOfDirection(const Profile& camera, const ShutterSimulation& simulation) {
-  return simulation.alternating
-             ? kAlternating
-             : NameOf(camera.rolling_shutter.shutter.value_or(Shutter{}).direction);
+  return simulation.alternating ? kAlternating
+                                : NameOf(camera.rolling_shutter.OrGlobal().direction);
 }
 
 std::string DescribeSimulation(const Profile& camera, const ShutterSimulation& simulation) {

@@ -1,17 +1,19 @@
-#include <cstdio>
+#include <algorithm>
+#include <utility>
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
-#include "plumbline/camera/error.h"
 #include "plumbline/datasets/conversion.h"
 #include "plumbline/tools/clip_motion.h"
 #include "plumbline/tools/commands.h"
 #include "plumbline/tools/footage_options.h"
 #include "plumbline/tools/lens_filter.h"
 #include "plumbline/tools/output_options.h"
+#include "plumbline/tools/output_profile.h"
 #include "plumbline/tools/progress.h"
 #include "plumbline/tools/shutter_filter.h"
+#include "plumbline/tools/summary.h"
+#include "plumbline/tools/warp_summary.h"
 
 namespace plumbline {
 namespace {
@@ -24,72 +26,20 @@ struct WarpCommandOptions {
   bool json = false;
 };
 
-using ShutterSummary = std::optional<ClipMotion::Summary>;
-
-std::string ShutterRow(const ShutterSummary& summary) {
-  if (!summary) return "";
-  std::string row = fmt::format("Shutter        {:.4g} ms, {}; motion {}\n",
-                                summary->shutter.readout_ms, NameOf(summary->shutter.direction),
-                                summary->tracked ? "tracked" : "from the trajectory");
-  if (summary->faded_frames == 0) return row;
-  return row + fmt::format("               {} frames uncorrected and {} more faded, {}\n",
-                           summary->uncorrected_frames,
-                           summary->faded_frames - summary->uncorrected_frames,
-                           summary->tracked ? "at cuts, or where the picture cannot be tracked"
-                                            : "where it has no poses");
-}
-
-std::string SummaryOfWarp(const WarpCommandOptions& options, const PlannedWarp& plan,
-                          const ShutterSummary& shutter, const ConversionReport& report) {
-  const ImageSize size = plan.warp.output_size();
-  const std::string output = options.conversion.output.string();
-  if (options.json) {
-    nlohmann::ordered_json summary = {{"output", output},
-                                      {"frames", report.frames},
-                                      {"width", size.width},
-                                      {"height", size.height},
-                                      {"encodings", report.encodings}};
-    summary.update(SummariseAsJson(plan));
-    if (shutter) {
-      summary["rolling_shutter"] = {
-          {"readout_ms", shutter->shutter.readout_ms},
-          {"direction", NameOf(shutter->shutter.direction)},
-          {"motion", shutter->tracked ? "tracked" : "trajectory"},
-          {"uncorrected_frames", shutter->uncorrected_frames},
-          {"faded_frames", shutter->faded_frames - shutter->uncorrected_frames}};
-    }
-    summary["notes"] = report.notes;
-    summary["failures"] = report.failures;
-    summary["damage"] = report.damage;
-    return summary.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
-  }
-  return Summarise(plan) + ShutterRow(shutter) +
-         fmt::format("Wrote          {}: {} frame{}, {}x{}{}{}\n", Printable(output), report.frames,
-                     report.frames == 1 ? "" : "s", size.width, size.height,
-                     report.encodings.empty() ? "" : ", ", fmt::join(report.encodings, ", "));
-}
-
-void ReportWarp(const WarpCommandOptions& options, const PlannedWarp& plan,
-                const ShutterSummary& shutter, const ConversionReport& report) {
-  fmt::print(options.conversion.output == kStandardStream ? stderr : stdout, "{}",
-             SummaryOfWarp(options, plan, shutter, report));
-  for (const std::string& note : report.notes)
-    fmt::print(stderr, "Note           {}\n", Printable(note));
-  for (const std::string& failure : report.failures)
-    fmt::print(stderr, "Left out       {}\n", Printable(failure));
-  for (const std::string& stretch : report.damage)
-    fmt::print(stderr, "Damaged        {}\n", Printable(stretch));
-  if (!report.failures.empty()) {
-    throw Error(
-        fmt::format("{} of the files could not be done; the others were", report.failures.size()));
-  }
-  if (!report.damage.empty()) throw Error("all but the damaged frames were done");
+Corrected CorrectedIn(const WarpResult& result) {
+  if (!result.correction) return Corrected::kNone;
+  return result.correction->faded_frames == 0 ? Corrected::kAll : Corrected::kSome;
 }
 
 void WarpFootage(WarpCommandOptions options) {
   Conversion& conversion = options.conversion;
   CheckDistinctOutputs({conversion.output, options.lens.output_profile});
-  const Profile profile = LoadProfile(options.lens, options.shutter);
+  Profile profile = LoadProfile(options.lens, options.shutter);
+  if (options.rolling.is_on) {
+    const SimulationOptions simulation = SettleMethod(options.rolling);
+    profile = SimulatedCamera(profile, simulation, FrameRateOf(simulation, conversion.footage));
+    RequireReadout(profile, options.lens.profile.file);
+  }
   std::optional<ClipMotion> motion;
   if (options.shutter.corrects()) {
     motion.emplace(options.lens, profile, options.shutter, conversion);
@@ -120,18 +70,22 @@ void WarpFootage(WarpCommandOptions options) {
                       .advance = [&] { bar->Advance(); }});
   bar.reset();
 
-  const ShutterSummary shutter = motion ? ShutterSummary(motion->summary()) : std::nullopt;
-  if (shutter) std::ranges::copy(shutter->notes, std::back_inserter(report.notes));
+  WarpResult result{conversion.output, filter.plan(), std::move(report)};
+  if (motion) {
+    result.correction = motion->summary();
+    std::ranges::copy(result.correction->notes, std::back_inserter(result.report.notes));
+  }
+  if (rolling) result.simulation = SettleMethod(options.rolling).simulation;
   if (filter.plan_count() > 1) {
-    report.notes.push_back(
+    result.report.notes.push_back(
         fmt::format("{}; the summary and any --output-profile are for the {}",
                     motion ? "each clip has its own framing" : "the frames come in several sizes",
                     motion ? "last of the largest" : "largest"));
   }
   if (!output_profile) output_profile.emplace(options.lens, other_files);
-  const PlannedWarp& plan = filter.plan();
-  output_profile->Commit(plan.camera, plan.warp.ideal_camera(), motion.has_value());
-  ReportWarp(options, plan, shutter, report);
+  output_profile->Commit(result.plan.camera, result.plan.warp.ideal_camera(), CorrectedIn(result));
+  ReportFootage(conversion.output, options.json ? SummariseAsJson(result) : Summarise(result),
+                result.report);
 }
 
 void AddWarpCommand(const Command& command, Direction direction) {

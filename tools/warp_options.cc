@@ -1,13 +1,10 @@
 #include "plumbline/tools/warp_options.h"
 
 #include <cmath>
-#include <vector>
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 #include "plumbline/camera/error.h"
-#include "plumbline/camera/field_of_view.h"
 
 namespace plumbline {
 namespace {
@@ -37,18 +34,6 @@ Profile CameraForDistorting(const LensOptions& options, const Profile& profile,
                                    SizeText(profile.image_size)));
   }
   return Rescaled(profile, *ideal.size);
-}
-
-// Across and down; nothing where an edge is past the fold of a lens that is kept.
-std::array<std::optional<double>, 2> FieldsOfViewDeg(const Profile& camera,
-                                                     const IdealCamera& ideal) {
-  const Lens lens = IdealProfile(camera, ideal).lens;
-  return {HorizontalFieldOfViewDeg(lens, ideal.size.width),
-          VerticalFieldOfViewDeg(lens, ideal.size.height)};
-}
-
-std::string_view FramingName(const FramingOptions& options) {
-  return options.fov_deg ? "fov" : NameOf(options.framing);
 }
 
 }  // namespace
@@ -111,65 +96,6 @@ PlannedWarp PlanWarp(const LensOptions& options, const Profile& profile, ImageSi
                                  : CameraFor(options, profile, input_size, input);
   if (distort) warp.ideal.size = input_size;
   return {options, camera, Warp(camera, warp)};
-}
-
-std::string SummariseIdealCamera(const FramingOptions& options, const Profile& camera,
-                                 const IdealCamera& ideal) {
-  const auto [fx, fy, cx, cy] = ideal.pinhole;
-  const auto [across, down] = FieldsOfViewDeg(camera, ideal);
-  return fmt::format(
-      "Ideal camera   {}, framing {}{}{}\n"
-      "               fx {:.3f},  fy {:.3f},  cx {:.3f},  cy {:.3f} px\n",
-      SizeText(ideal.size), FramingName(options), ideal.keeps_lens ? ", lens kept" : "",
-      across && down ? fmt::format(", {:.1f}° wide, {:.1f}° high", *across, *down) : "", fx, fy, cx,
-      cy);
-}
-
-std::string Summarise(const PlannedWarp& plan) {
-  return SummariseIdealCamera(plan.options.warp.ideal, plan.camera, plan.warp.ideal_camera()) +
-         fmt::format("Warp           {}, on the {} ({})\n", NameOf(plan.options.warp.interpolation),
-                     plan.warp.backend() == Backend::kGpu ? "GPU" : "CPU", plan.warp.device());
-}
-
-nlohmann::ordered_json IdealCameraAsJson(const FramingOptions& options, const Profile& camera,
-                                         const IdealCamera& ideal) {
-  const auto [across, down] = FieldsOfViewDeg(camera, ideal);
-  const auto& [size, pinhole, keeps_lens] = ideal;
-  return {{"framing", FramingName(options)},
-          {"width", size.width},
-          {"height", size.height},
-          {"fx", pinhole.fx},
-          {"fy", pinhole.fy},
-          {"cx", pinhole.cx},
-          {"cy", pinhole.cy},
-          {"horizontal_fov_deg", across.value_or(NAN)},
-          {"vertical_fov_deg", down.value_or(NAN)}};
-}
-
-nlohmann::ordered_json SummariseAsJson(const PlannedWarp& plan) {
-  return {{"ideal_camera",
-           IdealCameraAsJson(plan.options.warp.ideal, plan.camera, plan.warp.ideal_camera())},
-          {"interpolation", NameOf(plan.options.warp.interpolation)},
-          {"backend", NameOf(plan.warp.backend())},
-          {"device", plan.warp.device()}};
-}
-
-OutputProfile::OutputProfile(const LensOptions& options,
-                             std::span<const std::filesystem::path> other_files)
-    : direction_(options.warp.direction) {
-  if (options.output_profile.empty()) return;
-  std::vector kept(other_files.begin(), other_files.end());
-  kept.push_back(options.profile.file);
-  file_.emplace(options.output_profile, kept);
-}
-
-void OutputProfile::Commit(Profile camera, const IdealCamera& ideal, bool shutter_is_corrected) {
-  if (!file_) return;
-  if (direction_ == Direction::kUndistort) {
-    if (shutter_is_corrected) camera.rolling_shutter = {ReadoutStatus::kGiven, Shutter{}};
-    camera = IdealProfile(camera, ideal);
-  }
-  file_->Commit(ToJson(camera));
 }
 
 }  // namespace plumbline

@@ -60,6 +60,9 @@ std::string WriteBlender(Writing& out) {
   out.result.st_map_file = std::filesystem::path(out.options.file).replace_extension(".stmap.exr");
 
   // A JSON string is a Python string too.
+  const std::string map_path = std::filesystem::absolute(out.result.st_map_file).string();
+  if (Json::parse(DumpJson(map_path)) != map_path)
+    throw Error(out.options.file, "its path is not UTF-8, which Blender needs; choose another");
   const std::string values = fmt::format(
       "WIDTH, HEIGHT = {}, {}\n"
       "FX, FY, CX, CY = {}\n"
@@ -67,8 +70,7 @@ std::string WriteBlender(Writing& out) {
       "READOUT_S = {}\n"
       "ST_MAP = {}\n",
       width, height, Decimals({fx, fy, cx, cy}), Decimal(out.options.sensor_width_mm),
-      Decimal(CyclesReadoutSeconds(out, ideal)),
-      DumpJson(std::filesystem::absolute(out.result.st_map_file).string()));
+      Decimal(CyclesReadoutSeconds(out, ideal)), DumpJson(map_path));
   std::string script(kBlenderSetup);
   const size_t first = script.find("WIDTH, HEIGHT =");
   return script.replace(first, script.find("\n\n", first) + 1 - first, values);

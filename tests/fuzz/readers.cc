@@ -15,6 +15,7 @@
 #include "plumbline/datasets/stills/pnm.h"
 #include "plumbline/datasets/timestamps.h"
 #include "plumbline/exchange/import.h"
+#include "plumbline/render/conventions.h"
 #include "plumbline/render/model.h"
 #include "plumbline/render/scene_file.h"
 #include "plumbline/tools/point_lines.h"
@@ -75,6 +76,10 @@ Reader ReaderNamed(const char* name) {
        [](std::string_view bytes) { ReadTimestamps(AsFile(bytes), TimeUnit::kAuto); }},
       {"trajectory", FuzzTrajectory},
       {"scene", [](std::string_view bytes) { ParseScene(bytes); }},
+      {"cameras",
+       [](std::string_view bytes) {
+         ParseCameras(bytes, "cameras", {300, 300, 160, 120}, {320, 240});
+       }},
       {"model", [](std::string_view bytes) { ParseModel(bytes, "model"); }},
       {"pictures", FuzzPictures}};
   return readers.at(name != nullptr ? name : "");

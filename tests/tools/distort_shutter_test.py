@@ -77,7 +77,8 @@ BY_DEPTH = ["--depth", "depth.exr", "--cameras", "cameras.json"]
 ], ids=lambda value: value if isinstance(value, str) else "")
 def test_each_kind_of_depth(plumbline, tmp_path, options, depth):
     write_exr(tmp_path / "depth.exr", picture(depth))
-    plumbline(*DISTORT, *BY_DEPTH, *options.split())
+    summary = plumbline(*DISTORT, *BY_DEPTH, *options.split()).stdout
+    assert "24 ms, top_to_bottom, by the matrix method" in summary
     assert worst_miss_px(tmp_path / "out.exr") < 0.05
     assert worst_miss_px(tmp_path / "out.exr", phase=0) > 5
 

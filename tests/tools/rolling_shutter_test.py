@@ -137,12 +137,14 @@ def test_a_still_camera_changes_nothing(correct):
         assert shift_px(frame, truth) < 0.05
 
 
-def test_the_correction_fades_at_a_cut_and_in_fog(correct, frames):
+def test_the_correction_fades_at_a_cut_and_in_fog(correct, frames, tmp_path):
     fog = np.random.default_rng(4).normal(128, 3, (5, camera.HEIGHT, camera.WIDTH))
     other_world = camera.paint(5)
     after_cut = [film(other_world, shake, time_s) for time_s in TIMES_S[:10]]
     plain, _ = correct([*frames[:10], *after_cut, *fog, *frames[:10]], *SAME, "--readout", 0)
-    output, summary = correct(None, *SAME)
+    output, summary = correct(None, *SAME, "--output-profile", "after.json")
+    after = json.loads((tmp_path / "after.json").read_text())
+    assert after["rolling_shutter"]["status"] == "undetermined"
     same = [index for index in range(len(plain)) if np.array_equal(output[index], plain[index])]
     assert same == [9, 10, *range(19, 26)]
     assert summary["rolling_shutter"]["uncorrected_frames"] == len(same)

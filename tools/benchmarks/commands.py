@@ -66,7 +66,7 @@ def main() -> None:
     print("\n| Command | Any input |\n|---|---|")
     for command in ("--version", "board -o board.pdf", "profile show lens.json",
                     "convert lens.json --to opencv -o lens.yml", "validate -p lens.json"):
-        print(f"| `{command.split(' -o')[0]}` | {measure(command)} |", flush=True)
+        print(f"| `{command}` | {measure(command)} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ namespace {
 
 double ValueOf(const Profile& profile, Dial dial) {
   if (dial == Dial::kFocal) return profile.lens.pinhole().fx;
-  if (dial == Dial::kReadout) return profile.rolling_shutter.shutter.value_or(Shutter{}).readout_ms;
+  if (dial == Dial::kReadout) return profile.rolling_shutter.OrGlobal().readout_ms;
   // Every model's first three are k1 to k3.
   return Coefficients(profile.lens.distortion())[static_cast<size_t>(dial)];
 }
@@ -37,8 +37,7 @@ LensEdit::Range LensEdit::RangeOf(Dial dial) const {
 void LensEdit::Set(Dial dial, double value) {
   if (std::isnan(value) || value == Get(dial)) return;
   if (dial == Dial::kReadout) {
-    return SetShutter({std::clamp(value, 0.0, 1e3),
-                       profile_.rolling_shutter.shutter.value_or(Shutter{}).direction});
+    return SetShutter({std::clamp(value, 0.0, 1e3), profile_.rolling_shutter.OrGlobal().direction});
   }
   Pinhole pinhole = profile_.lens.pinhole();
   Distortion distortion = profile_.lens.distortion();
