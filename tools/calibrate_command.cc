@@ -148,7 +148,7 @@ void RunCalibrate(const CalibrateCommand& command) {
   const Calibration result = CalibrateNamingTheInput(command, seen, options);
   const Quality& quality = *result.profile.quality;
   const bool refused = quality.verdict == Verdict::kUnusable && !command.force;
-  if (!refused) output.Commit(ToJson(result.profile));
+  if (!refused) output.Commit(ReadableJson(result.profile, command.output));
   if (report) report->Commit(RenderReport(seen, result, source.get()));
   PrintSummary(command, seen, result);
   if (refused) {

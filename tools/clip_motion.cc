@@ -18,13 +18,22 @@ namespace {
 constexpr std::string_view kUntimed =
     "has no timing, which correcting the shutter needs; give --fps or --timestamps";
 
-// The next frames of another source, up to any cut. That is reported if warping gets so far.
+// The next frames of another source, up to any cut; one of another size is unreadable. Warping
+// reports both, if it gets so far.
 class NextFrames : public FrameSource {
  public:
-  NextFrames(FrameSource& source, int count) : source_(source), left_(count) {}
+  NextFrames(FrameSource& source, ImageSize size, int count)
+      : source_(source), size_(size), left_(count) {}
 
   std::optional<Frame> Next() override try {
-    return left_-- > 0 ? source_.Next() : std::nullopt;
+    std::optional<Frame> frame = left_-- > 0 ? source_.Next() : std::nullopt;
+    if (!frame) return frame;
+    frame->read_luma = [read = std::move(frame->read_luma), size = size_] {
+      Luma luma = read();
+      if (luma.frame_size != size) throw Error("a frame has another size");
+      return luma;
+    };
+    return frame;
   } catch (const Error&) {
     return std::nullopt;
   }
@@ -33,15 +42,16 @@ class NextFrames : public FrameSource {
 
  private:
   FrameSource& source_;
+  ImageSize size_;
   int left_;
 };
 
-// Damage at a clip's start is reported when it is warped, and must not cost the rest.
-std::pair<Frame, ImageSize> FirstSoundFrame(FrameSource& source) {
-  std::optional<Frame> frame = source.Next();
-  for (;;) {
+// A bad frame at a clip's start is reported when it is warped, and must not cost the rest.
+Frame FirstSoundFrame(FrameSource& source, const std::function<void(const Frame&)>& check) {
+  for (std::optional<Frame> frame = source.Next();;) {
     try {
-      return {*frame, frame->read_luma().frame_size};
+      check(*frame);
+      return *frame;
     } catch (const Error&) {
       frame = source.Next();
       if (!frame) throw;
@@ -76,7 +86,11 @@ void ClipMotion::BeginClip(std::span<const std::filesystem::path> inputs) {
                 "give a file, or --trajectory");
   }
   const auto source = OpenFootage(inputs, footage_);
-  const auto [first, size] = FirstSoundFrame(*source);
+  ImageSize size;
+  const Frame first = FirstSoundFrame(*source, [&](const Frame& frame) {
+    size = frame.read_luma().frame_size;
+    if (!reel.is_video()) CameraFor(lens_, profile_, size, frame.source);
+  });
   if (!first.time_s) throw Error(inputs.front(), kUntimed);
   if (path_) CheckPathMeets(*source, first);
   tracked_ = {{.strength = 1}};
@@ -86,7 +100,8 @@ void ClipMotion::BeginClip(std::span<const std::filesystem::path> inputs) {
   if (path_) return CheckPathAgrees(*source, camera, first.source);
   source->Rewind();
   ProgressBar bar("Tracking", source->ExpectedFrames());
-  NextFrames all(*source, INT_MAX);  // NOLINT(misc-const-correctness): tracking reads it.
+  // NOLINTNEXTLINE(misc-const-correctness): tracking reads it.
+  NextFrames all(*source, size, INT_MAX);
   tracked_ = TrackMotion(all, camera, [&] { bar.Advance(); });
   CheckFrameRate(first.source, tracked_);
 }
@@ -94,7 +109,8 @@ void ClipMotion::BeginClip(std::span<const std::filesystem::path> inputs) {
 // Poses in another convention would double the skew, and nothing else could tell.
 void ClipMotion::CheckPathAgrees(FrameSource& source, const Profile& camera,
                                  const std::filesystem::path& clip) {
-  NextFrames sample(source, 30);  // NOLINT(misc-const-correctness): tracking reads it.
+  // NOLINTNEXTLINE(misc-const-correctness): tracking reads it.
+  NextFrames sample(source, camera.image_size, 30);
   const std::vector<FrameMotion> seen = TrackMotion(sample, camera);
   CheckFrameRate(clip, seen);
   if (HasOtherAxes(*path_, seen, camera)) {

@@ -24,6 +24,7 @@ class OutputProfile {
 
  private:
   Direction direction_;
+  std::filesystem::path name_;
   std::optional<StagedFile> file_;
 };
 

@@ -33,6 +33,12 @@ Command::Option AddModelOption(const Command& command, const std::string& name,
   return command.Choice(name, names, [&model](size_t index) { model = AllModels()[index]; }, help);
 }
 
+std::string ReadableJson(const Profile& profile, const std::filesystem::path& file) {
+  std::string json = ToJson(profile);
+  ParseProfile(json, file);
+  return json;
+}
+
 Profile LoadProfile(const ProfileInput& input) {
   const Imported imported = ImportProfile(input.file, input.options);
   for (const std::string& note : imported.notes) {

@@ -25,6 +25,9 @@ Command::Option AddProfileOption(const Command& command, ProfileInput& input,
 Command::Option AddModelOption(const Command& command, const std::string& name,
                                std::optional<Distortion>& model, const std::string& help);
 
+// The text to write to `file`. Throws Error for numbers beyond what a profile may hold.
+std::string ReadableJson(const Profile& profile, const std::filesystem::path& file);
+
 // What had to be changed on the way in goes to standard error.
 Profile LoadProfile(const ProfileInput& input);
 

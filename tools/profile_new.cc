@@ -78,7 +78,7 @@ void NewProfile(const NewProfileOptions& options) {
                                Shutter{*options.readout_ms, options.direction}};
   }
   // Through the reader, so that nothing is written that would not open again.
-  const std::string json = ToJson(ParseProfile(ToJson(profile), options.output));
+  const std::string json = ReadableJson(profile, options.output);
   StagedFile(options.output).Commit(json);
   fmt::print("{}", options.json ? json : Summarise(profile));
 }

@@ -87,11 +87,13 @@ Json RasteriserAsJson(const Profile& profile, ClipPlanes planes) {
 std::string SummariseForRasteriser(const Profile& profile, ClipPlanes planes) {
   const Json values = RasteriserAsJson(profile, planes);
   const Json& view = values["pinhole_field_of_view"];
+  const auto angle = [&](const char* key) {
+    return view[key].is_null() ? "about 180°" : fmt::format("{:.2f}°", view[key].get<double>());
+  };
   const auto overscan = values["overscan"].get<double>();
   std::string text =
-      SummaryRow("Pinhole view", fmt::format("{:.2f}° wide, {:.2f}° high, without the distortion",
-                                             view["horizontal_deg"].get<double>(),
-                                             view["vertical_deg"].get<double>())) +
+      SummaryRow("Pinhole view", fmt::format("{} wide, {} high, without the distortion",
+                                             angle("horizontal_deg"), angle("vertical_deg"))) +
       SummaryRow("Overscan", fmt::format("{:.4f}: render {:.0f}x{:.0f} to fill {}", overscan,
                                          std::ceil(overscan * profile.image_size.width),
                                          std::ceil(overscan * profile.image_size.height),

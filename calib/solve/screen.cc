@@ -76,8 +76,10 @@ void LeaveOutReplays(std::span<const std::span<View>> clips) {
   };
   std::set<const View*, decltype(by_corners)> originals;
   for (const std::span<View> clip : clips) {
-    for (View& view : clip) {
-      if (!originals.insert(&view).second) view.corners = {};
+    for (size_t i = 0; i < clip.size(); ++i) {
+      // A camera at rest repeats itself too, and its spline needs those frames.
+      const bool is_at_rest = i > 0 && clip[i].corners == clip[i - 1].corners;
+      if (!is_at_rest && !originals.insert(&clip[i]).second) clip[i].corners = {};
     }
   }
 }

@@ -1,5 +1,6 @@
 #include "plumbline/datasets/video/damage.h"
 
+#include <algorithm>
 #include <utility>
 
 #include <fmt/core.h>
@@ -44,6 +45,19 @@ std::string DamageTracker::Unshown() const {
     if (!cause.empty()) return cause;
   }
   return in_decoder_;
+}
+
+bool TransportLosses::ComesAfterLoss(const AVPacket& packet, const AVStream& stream,
+                                     AVRational frame_rate) {
+  // A parser may hand the flag on up to two packets early.
+  packets_in_doubt_ =
+      (packet.flags & AV_PKT_FLAG_CORRUPT) != 0 ? 3 : std::max(packets_in_doubt_ - 1, 0);
+  if (packet.dts == AV_NOPTS_VALUE) return false;
+  const double time_s = packet.dts * av_q2d(stream.time_base);
+  const double step_s = time_s - std::exchange(last_s_, time_s).value_or(time_s);
+  if (packets_in_doubt_ == 0) longest_step_s_ = std::max(longest_step_s_, step_s);
+  return packets_in_doubt_ > 0 && (packet.flags & AV_PKT_FLAG_KEY) == 0 &&
+         step_s > 1.5 * std::max(longest_step_s_, 1 / av_q2d(frame_rate));
 }
 
 }  // namespace plumbline

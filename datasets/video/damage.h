@@ -39,4 +39,17 @@ class DamageTracker {
   std::optional<Error> stretch_;
 };
 
+// A transport stream calls a packet corrupt both at a loss and at a join between recordings. After
+// a loss the clock has run on, and the next frame is seldom a key frame.
+class TransportLosses {
+ public:
+  // For each video packet in turn.
+  bool ComesAfterLoss(const AVPacket& packet, const AVStream& stream, AVRational frame_rate);
+
+ private:
+  std::optional<double> last_s_;
+  double longest_step_s_ = 0;
+  int packets_in_doubt_ = 0;
+};
+
 }  // namespace plumbline

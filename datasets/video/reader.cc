@@ -152,13 +152,7 @@ AvPacket VideoReader::NextPacket(const PacketSink& other_stream) {
 void VideoReader::CheckVideoPacket(const AVPacket& packet, const std::string& complaint) {
   const bool is_corrupt = (packet.flags & AV_PKT_FLAG_CORRUPT) != 0;
   if ((container_->iformat->flags & AVFMT_TS_DISCONT) != 0) {
-    // A join between recordings is called corrupt too, but after a loss the clock has run on.
-    constexpr double kLongestLossS = 10;
-    const double time_s = packet.dts * av_q2d(stream_->time_base);
-    const double step_s = time_s - std::exchange(last_packet_s_, time_s);
-    packets_since_corrupt_ = is_corrupt ? 0 : packets_since_corrupt_ + 1;
-    if (packets_since_corrupt_ <= 2 && step_s > 1.5 / av_q2d(frame_rate()) &&
-        step_s < kLongestLossS)
+    if (losses_.ComesAfterLoss(packet, *stream_, frame_rate()))
       MeetDamageInFile("frames are missing");
     return;
   }

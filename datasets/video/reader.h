@@ -1,7 +1,6 @@
 #pragma once
 
 #include <chrono>
-#include <cmath>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -69,8 +68,7 @@ class VideoReader {
   bool is_camera_ = false;
   bool cut_in_a_frame_ = false;       // The latest video packet was incomplete.
   std::optional<bool> began_at_key_;  // Absent until a packet has been sent.
-  double last_packet_s_ = HUGE_VAL;
-  int64_t packets_since_corrupt_ = INT32_MAX;
+  TransportLosses losses_;
   int failures_in_a_row_ = 0;
   DamageTracker damage_;
 };

@@ -59,6 +59,15 @@ def test_damage_is_named_alike_on_any_cores(plumbline, tmp_path, name, packets, 
     assert len(places) == 1
 
 
+def test_a_pause_between_joined_recordings_is_no_damage(plumbline, tmp_path):
+    for name, start_s in ("a.ts", 0), ("b.ts", 4):
+        ffmpeg(f"{pattern(27)} -c:v libx264 -output_ts_offset {start_s} {name}")
+    parts = [(tmp_path / name).read_bytes() for name in ("a.ts", "b.ts")]
+    (tmp_path / "in.ts").write_bytes(b"".join(parts))
+    summary = plumbline("undistort", "in.ts", "-p", "ideal.json", "-o", "out.mp4", "--json").stdout
+    assert json.loads(summary)["frames"] == 54
+
+
 @pytest.mark.parametrize("options", [(), ("--rolling-shutter", "--readout", 10)])
 def test_all_that_comes_before_a_cut_is_saved(plumbline, tmp_path, options):
     ffmpeg(f"{pattern(40)} -bf 0 -movflags faststart in.mp4")

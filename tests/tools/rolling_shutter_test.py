@@ -272,15 +272,17 @@ def test_a_near_board_is_not_bent(plumbline, shared):
     assert bend_px("--rolling-shutter") < bend_px()
 
 
-def test_a_bad_first_frame_costs_only_itself(plumbline, frames, tmp_path):
+def test_bad_frames_cost_only_themselves(plumbline, frames, tmp_path):
     camera.write_profile(tmp_path / "lens.json")
     (tmp_path / "in").mkdir()
-    for index, frame in enumerate(frames[:12]):
+    for index, frame in enumerate(frames):
         cv2.imwrite(str(tmp_path / f"in/{index:02}.png"), frame)
     (tmp_path / "in/00.png").write_text("not a picture")
+    for name in "01.png", "19.png":
+        cv2.imwrite(str(tmp_path / "in" / name), frames[0][:100])
     result = plumbline("undistort", "in", "-p", "lens.json", "-o", "out", "--fps", FPS,
                        "--rolling-shutter", *SAME, status=1)
-    assert "00.png: not a readable image" in result.stderr
+    assert "00.png: not a readable image" in result.stderr and "3 of the files" in result.stderr
     output = [cv2.imread(str(tmp_path / f"out/{index:02}.png"), cv2.IMREAD_GRAYSCALE)
-              for index in range(5, 12)]
-    assert errors_px(output, TIMES_S[5:12]).max() < 0.15
+              for index in range(6, 14)]
+    assert errors_px(output, TIMES_S[6:14]).max() < 0.15

@@ -2,7 +2,7 @@
 
     python tools/benchmarks/update.py [NAME...]
 
-Run it with a Python that has SciPy and the OpenCV to compare with, on a quiet machine.
+Run it with a Python that has SciPy, pytest and the OpenCV to compare with, on a quiet machine.
 """
 import os
 import pathlib
@@ -23,6 +23,7 @@ BENCHMARKS = {
     "shutter": "shutter_mesh.py",
     "gpu": "build/plumbline-gpu-bench",
     "render": "render.py build/plumbline speed",
+    "view": "view.py",
     "footage": "footage.py build/plumbline",
     "st-maps": "convert.py build/plumbline",
 }

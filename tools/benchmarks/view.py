@@ -1,4 +1,4 @@
-"""Prints the tables of docs/view.md, by watching the window's pixels on an Xvfb.
+"""Prints the tables of docs/performance.md, by watching the window's pixels on an Xvfb.
 
     python tools/benchmarks/view.py
 

@@ -4,6 +4,7 @@
 
 #include "plumbline/camera/error.h"
 #include "plumbline/datasets/staged_file.h"
+#include "plumbline/tools/profile_input.h"
 
 namespace plumbline::view {
 namespace {
@@ -38,7 +39,7 @@ void ProfileFile::Save(const Profile& profile) {
     throw Error(name, "exists already; type another name");
   }
   // Through the reader, so that nothing is written that would not open again.
-  StagedFile(name).Commit(ToJson(ParseProfile(ToJson(profile), name)));
+  StagedFile(name).Commit(ReadableJson(profile, name));
   replaceable_.insert(name);
 }
 
