@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <map>
 #include <mutex>
+#include <utility>
 
 #include <fmt/core.h>
-#include <tbb/parallel_pipeline.h>
-#include <tbb/task_arena.h>
 
 #include "plumbline/calib/detect/find_grids.h"
 #include "plumbline/calib/detect/label_views.h"
 #include "plumbline/camera/error.h"
+#include "plumbline/camera/pipeline.h"
 
 namespace plumbline {
 
@@ -53,19 +53,20 @@ SearchedFrame Search(const Frame& frame, const DetectOptions& options) {
 }
 
 std::vector<SearchedFrame> SearchAll(FrameSource& source, const DetectOptions& options) {
-  std::vector<SearchedFrame> frames;
-  const auto read = [&](tbb::flow_control& control) {
-    std::optional<Frame> frame = source.Next();
-    if (!frame) control.stop();
-    return std::move(frame).value_or(Frame{});
+  struct Item {
+    Frame frame;
+    SearchedFrame searched;
   };
-  const auto search = [&](const Frame& frame) { return Search(frame, options); };
-  const auto keep = [&](SearchedFrame frame) { frames.push_back(std::move(frame)); };
-  using enum tbb::filter_mode;
-  tbb::parallel_pipeline(size_t{2} * tbb::this_task_arena::max_concurrency(),
-                         tbb::make_filter<void, Frame>(serial_in_order, read) &
-                             tbb::make_filter<Frame, SearchedFrame>(parallel, search) &
-                             tbb::make_filter<SearchedFrame, void>(serial_in_order, keep));
+  std::vector<SearchedFrame> frames;
+  const auto read = [&]() -> std::optional<Item> {
+    if (std::optional<Frame> frame = source.Next()) return Item{*std::move(frame)};
+    return std::nullopt;
+  };
+  const auto search = [&](Item& item) {
+    item.searched = Search(std::exchange(item.frame, {}), options);
+  };
+  const auto keep = [&](Item& item) { frames.push_back(std::move(item.searched)); };
+  RunPipeline<Item>(read, {{kAtOnce, search}, {kInOrder, keep}});
   return frames;
 }
 

@@ -7,11 +7,10 @@
 
 #include <Eigen/SVD>
 #include <fmt/core.h>
-#include <tbb/parallel_pipeline.h>
-#include <tbb/task_arena.h>
 
 #include "plumbline/calib/motion/windows.h"
 #include "plumbline/camera/error.h"
+#include "plumbline/camera/pipeline.h"
 
 namespace plumbline {
 namespace {
@@ -23,7 +22,6 @@ struct Tracked {
   double time_before_s = 0;
   std::optional<motion::Step> step;
 };
-using TrackedPointer = std::shared_ptr<Tracked>;
 
 void FindFeatures(Tracked& tracked, ImageSize size) {
   const Frame& frame = tracked.frame;
@@ -54,10 +52,9 @@ std::vector<FrameMotion> TrackMotion(FrameSource& source, const Profile& profile
   std::shared_ptr<const motion::Features> last_features;
   double last_time_s = -std::numeric_limits<double>::infinity();
 
-  const auto read = [&](tbb::flow_control& control) {
-    std::optional<Frame> frame = source.Next();
-    if (!frame) control.stop();
-    return std::make_shared<Tracked>(Tracked{std::move(frame).value_or(Frame{})});
+  const auto read = [&]() -> std::optional<Tracked> {
+    if (std::optional<Frame> frame = source.Next()) return Tracked{*std::move(frame)};
+    return std::nullopt;
   };
   const auto find = [&](Tracked& tracked) { FindFeatures(tracked, profile.image_size); };
   const auto pair = [&](Tracked& tracked) {
@@ -72,22 +69,12 @@ std::vector<FrameMotion> TrackMotion(FrameSource& source, const Profile& profile
     tracked.step = FindStep(tracked.features_before->MatchIn(*tracked.features), profile,
                             tracked.time_before_s, *tracked.frame.time_s);
   };
-  const auto add = [&](const TrackedPointer& tracked) {
-    fit.Add(*tracked->frame.time_s, std::move(tracked->step));
+  const auto add = [&](Tracked& tracked) {
+    fit.Add(*tracked.frame.time_s, std::move(tracked.step));
     on_frame();
   };
-  using enum tbb::filter_mode;
-  const auto stage = [](tbb::filter_mode mode, const auto& work) {
-    return tbb::make_filter<TrackedPointer, TrackedPointer>(mode, [&work](TrackedPointer tracked) {
-      work(*tracked);
-      return tracked;
-    });
-  };
-  tbb::parallel_pipeline(size_t{2} * tbb::this_task_arena::max_concurrency() + 2,
-                         tbb::make_filter<void, TrackedPointer>(serial_in_order, read) &
-                             stage(parallel, find) & stage(serial_in_order, pair) &
-                             stage(parallel, match) &
-                             tbb::make_filter<TrackedPointer, void>(serial_in_order, add));
+  RunPipeline<Tracked>(read,
+                       {{kAtOnce, find}, {kInOrder, pair}, {kAtOnce, match}, {kInOrder, add}});
   return std::move(fit).Finish();
 }
 

@@ -113,7 +113,8 @@ void AddLine(std::string_view line, TimeTable& table) {
       throw Error(fmt::format("\"{}\" is not later than the line before; times must rise", line));
     }
     table.rows.push_back(*row);
-  } else if (!table.rows.empty()) {
+  } else if (!table.rows.empty() || (cells.size() == 1 && ParseNumber(cells.front()))) {
+    // Before the first time too, NaN and its like are no headings.
     if (!is_comment) throw Error(fmt::format("\"{}\" is not a time; correct or remove it", line));
   } else if (!cells.empty()) {
     if (++table.headings > 200)

@@ -10,9 +10,7 @@
 #include <string_view>
 #include <utility>
 
-#include <tbb/parallel_pipeline.h>
-#include <tbb/task_arena.h>
-
+#include "plumbline/camera/pipeline.h"
 #include "plumbline/exchange/st_map.h"
 
 namespace plumbline {
@@ -78,20 +76,19 @@ void WriteExr(const StMap& map, std::ostream& binary) {
     binary << BytesOf(first_line + y * (8 + 12 * size.width));
 
   // A few bands at a time, computed on every core while earlier ones are written.
-  constexpr int kBand = 8;
-  int next = 0;
-  const auto start = [&](tbb::flow_control& flow) {
-    if (next >= size.height) flow.stop();
-    return std::exchange(next, next + kBand);
+  constexpr int kBandLines = 8;
+  struct Band {
+    int first;
+    std::string lines;
   };
-  using enum tbb::filter_mode;
-  tbb::parallel_pipeline(
-      size_t{2} * tbb::this_task_arena::max_concurrency(),
-      tbb::make_filter<void, int>(serial_in_order, start) &
-          tbb::make_filter<int, std::string>(
-              parallel, [&](int first) { return ExrLines(map, first, kBand, top); }) &
-          tbb::make_filter<std::string, void>(serial_in_order,
-                                              [&](const std::string& lines) { binary << lines; }));
+  int next = 0;
+  const auto start = [&]() -> std::optional<Band> {
+    if (next >= size.height) return std::nullopt;
+    return Band{std::exchange(next, next + kBandLines)};
+  };
+  const auto compute = [&](Band& band) { band.lines = ExrLines(map, band.first, kBandLines, top); };
+  RunPipeline<Band>(start,
+                    {{kAtOnce, compute}, {kInOrder, [&](Band& band) { binary << band.lines; }}});
 }
 
 }  // namespace plumbline

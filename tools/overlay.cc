@@ -4,10 +4,9 @@
 #include <numbers>
 
 #include <fmt/core.h>
-#include <tbb/parallel_pipeline.h>
-#include <tbb/task_arena.h>
 
 #include "plumbline/camera/error.h"
+#include "plumbline/camera/pipeline.h"
 #include "plumbline/datasets/image_file.h"
 #include "plumbline/tools/canvas.h"
 #include "plumbline/tools/progress.h"
@@ -83,18 +82,15 @@ void WriteOverlays(FrameSource& source, const Observations& seen,
   ProgressBar progress("Drawing", static_cast<int>(seen.views.size()));
   source.Rewind();
   auto view = seen.views.begin();
-  const auto read = [&](tbb::flow_control& control) {
+  const auto read = [&] {
     const std::optional<Frame> frame = view != seen.views.end() ? source.Next() : std::nullopt;
-    if (!frame) control.stop();
-    return frame ? Job(*frame, &*view++) : Job();
+    return frame ? std::optional(Job(*frame, &*view++)) : std::nullopt;
   };
   const auto write = [&](const Job& job) {
     WriteOverlay(job.first, *job.second, seen.board.size, folder);
     progress.Advance();
   };
-  tbb::parallel_pipeline(size_t{2} * tbb::this_task_arena::max_concurrency(),
-                         tbb::make_filter<void, Job>(tbb::filter_mode::serial_in_order, read) &
-                             tbb::make_filter<Job, void>(tbb::filter_mode::parallel, write));
+  RunPipeline<Job>(read, {{kAtOnce, write}});
 }
 
 }  // namespace plumbline

@@ -1,5 +1,5 @@
+#include "plumbline/camera/pipeline.h"
 #include "plumbline/datasets/convert/job.h"
-#include "plumbline/datasets/convert/pipeline.h"
 #include "plumbline/datasets/footage_files.h"
 #include "plumbline/datasets/stills/still.h"
 #include "plumbline/datasets/video/filter_frame.h"
@@ -52,7 +52,8 @@ void VideoToStills(Job& job, const VideoRoute& route) {
         pattern ? pattern->File(job.conversion.start_number.value_or(0) + index) : route.target,
         std::move(still));
   };
-  RunPipeline<SlicedFrame>([&] { return NextTimedFrame(job, video); }, work, [](SlicedFrame&) {});
+  RunPipeline<SlicedFrame>([&] { return NextTimedFrame(job, video); }, {{kAtOnce, work}},
+                           /*items_per_core=*/1);
 }
 
 }  // namespace plumbline

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "plumbline/camera/names.h"
+#include "plumbline/camera/pipeline.h"
 #include "plumbline/datasets/convert/job.h"
-#include "plumbline/datasets/convert/pipeline.h"
 #include "plumbline/datasets/stills/still.h"
 #include "plumbline/datasets/video/filter_frame.h"
 #include "plumbline/datasets/video/frame.h"
@@ -161,7 +161,8 @@ void WriteVideo(Job& job, FrameFeed& feed, const std::filesystem::path& file) {
   };
   write(first);
   first = {};
-  RunPipeline<SlicedFrame>([&] { return feed.Read(); }, work, write);
+  RunPipeline<SlicedFrame>([&] { return feed.Read(); }, {{kAtOnce, work}, {kInOrder, write}},
+                           /*items_per_core=*/1);
   writer.Finish();
   job.encodings.Add(
       fmt::format("{} {}", NameOf(encoding.options.codec), av_get_pix_fmt_name(encoding.format)));

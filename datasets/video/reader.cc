@@ -103,7 +103,8 @@ AvFrame VideoReader::Next(const PacketSink& other_stream) {
     // A captured stream may begin with frames that refer to earlier ones.
     const bool is_lead_in = frames_read_ == 0 && !began_at_key_.value_or(false);
     if (status < 0 && !(is_lead_in && status == AVERROR_INVALIDDATA)) {
-      const std::string cause = AvCause(status);
+      // Some decoders fail with a bare -1, which libav would word as a lack of permission.
+      const std::string cause = AvCause(status == -1 ? AVERROR_INVALIDDATA : status);
       CountFailure(cause);
       damage_.MeetInDecoder(cause);
     }

@@ -52,6 +52,7 @@ TEST(Timestamps, WhatIsAmbiguousOrWrongIsRefusedByCause) {
            std::pair("s\n0,000\n0,033\n", "more than one number"),
            std::pair("s\n0\n2\n1\n", "line 4"),
            std::pair("s\n0\nnan\n1\n", "line 3"),
+           std::pair("s\nnan\n0\n1\n", "line 2"),
            std::pair("s\n0\n1e30\n", "line 3"),
            std::pair("s\n0\n1e17\n", "30 years"),
            std::pair("time\n", "no times"),
