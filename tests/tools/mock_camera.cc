@@ -56,7 +56,7 @@ int Dequeue(v4l2_buffer& buffer) {
 
 // An errno, or 0.
 int Answer(int device, uint32_t request, void* argument) {
-  auto& buffer = *static_cast<v4l2_buffer*>(argument);
+  auto* const buffer = static_cast<v4l2_buffer*>(argument);
   switch (request) {
     case VIDIOC_QUERYCAP:
       camera.device = device;
@@ -75,14 +75,14 @@ int Answer(int device, uint32_t request, void* argument) {
       static_cast<v4l2_requestbuffers*>(argument)->count = camera.buffers.size();
       return 0;
     case VIDIOC_QUERYBUF:
-      buffer.length = kFrameBytes;
-      buffer.m.offset = buffer.index * kFrameBytes;
+      buffer->length = kFrameBytes;
+      buffer->m.offset = buffer->index * kFrameBytes;
       return 0;
     case VIDIOC_QBUF:
-      camera.queued.push_back(buffer.index);
+      camera.queued.push_back(buffer->index);
       return 0;
     case VIDIOC_DQBUF:
-      return Dequeue(buffer);
+      return Dequeue(*buffer);
     case VIDIOC_STREAMON:
       camera.frames = open(Setting("CAMERA_FRAMES"), O_RDONLY);
       camera.start_us = NowUs();
