@@ -63,6 +63,7 @@ void VideoWriter::Write(AVFrame& frame, std::span<const AvPacket> other_packets)
   for (const AvPacket& packet : other_packets) other_streams_->Write(*packet);
   if (!muxer_.container().Has(Container::kAnyTimes)) MoveToFixedRate(frame);
   frame.pict_type = AV_PICTURE_TYPE_NONE;  // Or the encoder would copy the source's choices.
+  frame.reordered_opaque = 0;  // The x265 wrapper copies any other, and leaks it if the job fails.
   frame.quality = encoder_->global_quality;
   durations_[frame.pts] = frame.pkt_duration;
   EncodeFrame(&frame);
