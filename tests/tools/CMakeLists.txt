@@ -16,5 +16,7 @@ target_compile_definitions(view_parts_test PRIVATE
 if(LINUX)
   add_library(mock_camera MODULE mock_camera.cc)
   target_link_libraries(mock_camera PRIVATE ${CMAKE_DL_LIBS})
+  # It is also preloaded into a sanitizer's symbolizer, which has no sanitizer to call.
+  target_compile_options(mock_camera PRIVATE -fno-sanitize=all)
   plumbline_warnings(mock_camera)
 endif()
